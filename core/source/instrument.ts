@@ -260,12 +260,16 @@ export class Instrumenter {
       );
   }
 
+  #refuse(node: Node, message: string): never {
+    throw new SourceError("syntax-error", `${message}.`, this.#module.placeOf(node));
+  }
+
   /** The parser leaves patterns to the engine, which would not say where the fault is. */
   #checkPattern(node: RegExpLiteral): void {
     try {
       new RegExp(node.pattern, node.flags);
     } catch (error) {
-      throw new SourceError("syntax-error", `${(error as Error).message}.`, this.#module.placeOf(node));
+      this.#refuse(node, (error as Error).message);
     }
   }
 
@@ -278,6 +282,9 @@ export class Instrumenter {
     const rewrite = this.#rewrite;
     switch (node.type) {
       case "Identifier":
+        // The parser takes `this` for any parameter, and `eraseSignature` has dropped the one that may be.
+        if (node.name === "this")
+          this.#refuse(node, 'A "this" parameter must come first, and have no default');
         this.names.add(node.name);
         if (key === "id" || key === "params" || key === "param" || key === "parameter")
           this.bound.add(node.name);

@@ -12,6 +12,8 @@ describe("bad input gets its cause and line", () => {
     ["const a = ;", "syntax-error", "Unexpected token"],
     ['task("a"', "syntax-error", 'expected ","'],
     ["const unused = () => /(/", "syntax-error", "Invalid regular expression"],
+    ["function late(a, this) {}", "syntax-error", "must come first"],
+    ["function late(a, this: Date) {}", "syntax-error", "must come first"],
     ["const dag = 1", "syntax-error", "already been declared"],
     ['throw new TypeError("no config")', "load-error", "TypeError: no config"],
     ['throw "text"', "load-error", 'threw "text"'],
