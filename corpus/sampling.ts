@@ -3,7 +3,7 @@
 import { seededRandom } from "../core/random.ts";
 
 export const SEED = Number(process.env.DAGWRIGHT_CORPUS_SEED ?? 1);
-export const FUNCTION_COUNT = Number(process.env.DAGWRIGHT_CORPUS_SIZE ?? 150);
+export const FUNCTION_COUNT = Number(process.env.DAGWRIGHT_CORPUS_SIZE ?? 250);
 export const MODULE_COUNT = Math.ceil(FUNCTION_COUNT / 10);
 
 /** A large run takes as long as it takes. */
