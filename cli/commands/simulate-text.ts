@@ -1,7 +1,8 @@
 import type { DagGraph } from "../../core/graph/graph.ts";
 import { topologyOf } from "../../core/graph/topology.ts";
 import type { SourceFrame } from "../../core/runs/source.ts";
-import type { Expectation, RunReport, TaskReport } from "../../core/simulator/report.ts";
+import type { RunReport, TaskReport } from "../../core/simulator/report.ts";
+import type { Expectation } from "../../core/simulator/scenario/expectations.ts";
 import { durationText, plural } from "../../core/words.ts";
 import { printable } from "../print.ts";
 

@@ -1,11 +1,10 @@
-// Runs as plain data, and whether they are what a scenario expects.
+// Runs as plain data.
 
 import type { JsonValue } from "../../sdk/api/json.ts";
 import type { DagRunState } from "../../sdk/runtime/messages.ts";
 import type { WithHistory, WithReasons } from "../runs/extras.ts";
 import { type Instance, isOfNote, type Run, type SourceFrame } from "../runs/source.ts";
 import type { TaskState } from "../runs/states.ts";
-import type { Scenario } from "./scenario/schema.ts";
 import { isoDate } from "./time.ts";
 
 export interface TaskReport {
@@ -72,38 +71,4 @@ function reportTask(source: WithReasons & WithHistory, row: Instance): TaskRepor
       return isOfNote(line) ? [{ tryNumber, level, message, frames, failure }] : [];
     }),
   };
-}
-
-export interface Expectation {
-  dagId: string;
-  /** Absent for the state of the run. */
-  taskId?: string;
-  met: boolean;
-  message: string;
-}
-
-/** Holds each Dag's `expect` against its first run. A mapped task meets it if all its instances do. */
-export function checkExpectations(scenario: Scenario, runs: readonly RunReport[]): Expectation[] {
-  return Object.entries(scenario.dags ?? {}).flatMap(([dagId, { expect }]) => {
-    const run = runs.find((candidate) => candidate.dagId === dagId);
-    const compare = (taskId: string | undefined, wanted: string, found: string[]): Expectation => {
-      const subject = taskId === undefined ? `the run of "${dagId}"` : `"${taskId}" in "${dagId}"`;
-      const met = found.length > 0 && found.every((state) => state === wanted);
-      const actual = found.length ? `it is ${[...new Set(found)].join(" and ")}` : "there is none";
-      return {
-        dagId,
-        taskId,
-        met,
-        message: `Expected ${subject} to be ${wanted}${met ? "" : `, but ${actual}`}.`,
-      };
-    };
-    const tasks = new Map<string, string[]>(run?.tasks.map(({ id }) => [id, []]));
-    for (const { id, state } of run?.tasks ?? []) tasks.get(id)!.push(state ?? "none");
-    return [
-      ...(expect?.state ? [compare(undefined, expect.state, run ? [run.state] : [])] : []),
-      ...Object.entries(expect?.tasks ?? {}).map(([id, state]) =>
-        compare(id, state ?? "none", tasks.get(id) ?? []),
-      ),
-    ];
-  });
 }

@@ -22,14 +22,14 @@ type NewRun = Pick<
 /** Once a Dag is parsed, starts it as the scenario asks: by its schedule, or with one manual run. */
 export function startDag(world: World, dagId: string): void {
   world.emit({ at: world.now, type: "parsed", dagId, file: world.dag(dagId).graph.entry });
-  const { scheduledRuns, logicalDate: ownDate } = world.dag(dagId).scenario;
+  const { scheduledRuns, logicalDate: ownDate, conf = null } = world.dag(dagId).scenario;
   if (scheduledRuns) {
     planScheduledRun(world, world.dag(dagId));
     return;
   }
   const logicalDate = ownDate === undefined ? world.settings.logicalDate : parseDate(ownDate)!;
   const runId = `manual__${pythonDate(world.now)}`;
-  createRun(world, { dagId, runId, type: "manual", logicalDate, conf: null, triggeredBy: null }, "user");
+  createRun(world, { dagId, runId, type: "manual", logicalDate, conf, triggeredBy: null }, "user");
 }
 
 export function createScheduledRun(world: World, dagId: string, dataInterval: DataInterval): void {

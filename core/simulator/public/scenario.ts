@@ -9,6 +9,7 @@ export type {
   Connection,
   DagScenario,
   Executor,
+  HttpAnswer,
   Scenario,
   Script,
   Service,

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { damagedText, damagedValue } from "../../testing/damage.ts";
-import { checkExpectations, reportRun } from "../report.ts";
+import { reportRun } from "../report.ts";
 import { open } from "../testing/play.ts";
+import { checkExpectations } from "./expectations.ts";
 import { lineOfIssue, parseScenario, ScenarioError } from "./parse.ts";
 
 const SAMPLE = readFileSync(new URL("fixtures/format-1.json", import.meta.url), "utf8");

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { checkExpectations, reportRun } from "../report.ts";
+import { reportRun } from "../report.ts";
 import { dagsOf, open } from "../testing/play.ts";
 import { WHAT_IF, withScript } from "./edit.ts";
+import { checkExpectations } from "./expectations.ts";
 import { lineOfIssue, parseScenario } from "./parse.ts";
 
 const FORMAT_1 = readFileSync(new URL("fixtures/format-1.json", import.meta.url), "utf8");
@@ -56,6 +57,13 @@ test.each([
   [{ dags: { dd: {} } }, 'dags.dd is not a Dag. Did you mean "d"?'],
   [{ stopped: ["broker"] }, 'names "broker", which this deployment does not have.'],
   [{ now: "2027-02-30" }, "now must be an ISO date"],
+  [inDag({ expect: { returns: { laod: 1 } } }), 'Did you mean "load"?'],
+  [inDag({ conf: [1] }), "dags.d.conf must be an object."],
+  [{ http: [{ json: 1 }] }, "http[0].url is missing."],
+  [{ http: [{ url: "*", status: 99 }] }, "http[0].status must be at least 200."],
+  [{ http: [{ url: "*", json: 1, text: "" }] }, 'http[0] has both "json" and "text".'],
+  [{ http: [{ url: "*", status: 500, error: "ECONNRESET" }] }, 'has both an "error" and a response.'],
+  [{ http: [{ url: "*", headers: { "a b": "c" } }] }, "is not the name of a header."],
   [{ format: 2 }, "format is not one that this version of Dagwright reads"],
   [[], "The scenario must be an object."],
   [null, "The scenario must be an object."],
@@ -94,4 +102,21 @@ test("what-ifs add up in a script, and can be taken out", () => {
     constructor: { attempts: ["fail", "run"], seconds: 9 },
   });
   expect(Object.keys(withScript(slow, "d", "constructor", null).dags.d.tasks)).toEqual([]);
+});
+
+test.each([
+  [{ rows: [1, 2], n: 2 }, '{"rows":[1,2],"n":2}.'],
+  [{ n: 2, rows: [1, 3] }, "3 at .rows[1], but it returned 2."],
+  [{ rows: [1, 2] }, "nothing at .n, but it returned 2."],
+  [null, 'null, but it returned {"n":2,"rows":[1,2]}.'],
+])("a result is held against the expected %j", async (wanted, ending) => {
+  const { start } = await open(`dag.task("load", async () => ({ n: 2, rows: [1, 2] }))();`);
+  const scenario = inDag({ conf: { day: 3 }, expect: { returns: { load: wanted } } });
+  const session = start(scenario);
+  await session.play();
+  const run = session.view.run(0);
+  expect(run.conf).toEqual({ day: 3 });
+  expect(checkExpectations(scenario, [reportRun(session.view, run)])).toMatchObject([
+    { met: !ending.includes("but"), message: `Expected "load" in "d" to return ${ending}` },
+  ]);
 });

@@ -137,7 +137,8 @@ function namingIssues(part: DagScenario, dag: DagGraph): ScenarioIssue[] {
     if ("task" in action) taskNamed(action.task, ["actions", index, "task"]);
     if ("tasks" in action) checkScripts(action.tasks, ["actions", index, "tasks"]);
   }
-  for (const id of Object.keys(part.expect?.tasks ?? {})) taskNamed(id, ["expect", "tasks", id]);
+  for (const key of ["tasks", "returns"] as const)
+    for (const id of Object.keys(part.expect?.[key] ?? {})) taskNamed(id, ["expect", key, id]);
 
   const selected = new Set(part.only);
   for (const [index, id] of (part.only ?? []).entries()) {

@@ -72,6 +72,32 @@ const connection = keys({
   extra: v.optional(json),
 });
 
+const httpAnswer = v.pipe(
+  keys({
+    url: text,
+    method: v.optional(text),
+    body: v.optional(text),
+    status: v.optional(v.pipe(whole(200), v.maxValue(599, "must be at most 599"))),
+    headers: v.optional(
+      dictionary(
+        v.pipe(text, v.regex(/^[\t -~\x80-\xff]*$/, "holds a character that no header can")),
+        v.pipe(text, v.regex(/^[\w!#$%&'*+.^`|~-]+$/, "is not the name of a header")),
+      ),
+    ),
+    json: v.optional(json),
+    text: v.optional(text),
+    error: v.optional(text),
+    seconds: v.optional(seconds),
+    times: v.optional(whole(1)),
+  }),
+  v.check((answer) => answer.json === undefined || answer.text === undefined, 'has both "json" and "text"'),
+  v.check(
+    ({ error, status, headers, json, text }) =>
+      error === undefined || [status, headers, json, text].every((part) => part === undefined),
+    'has both an "error" and a response',
+  ),
+);
+
 const workerName = v.pipe(
   text,
   v.check(
@@ -116,6 +142,7 @@ const dagScenario = keys({
   tasks: v.optional(dictionary(script)),
   actions: v.optional(list(action)),
   logicalDate: v.optional(date),
+  conf: v.optional(dictionary(json)),
   only: v.optional(list(text)),
   skipHandlers: v.optional(flag),
   scheduledRuns: v.optional(whole(1)),
@@ -124,6 +151,7 @@ const dagScenario = keys({
     keys({
       state: v.optional(oneOf(["queued", "running", "success", "failed"])),
       tasks: v.optional(dictionary(v.nullable(oneOf(TASK_STATES)))),
+      returns: v.optional(dictionary(json)),
     }),
   ),
 });
@@ -136,6 +164,7 @@ export const scenarioSchema = keys({
   variables: v.optional(dictionary(json)),
   connections: v.optional(dictionary(connection)),
   env: v.optional(dictionary(text)),
+  http: v.optional(list(httpAnswer)),
   pools: v.optional(dictionary(whole(-1))),
   parallelism: v.optional(whole(1)),
   executor: v.optional(oneOf(EXECUTORS)),
@@ -155,6 +184,7 @@ export type Attempt = (typeof ATTEMPTS)[number];
 export type Executor = (typeof EXECUTORS)[number];
 export type Service = (typeof SERVICES)[number];
 export type Connection = v.InferInput<typeof connection>;
+export type HttpAnswer = v.InferInput<typeof httpAnswer>;
 export type HITLResponse = v.InferInput<typeof response>;
 
 const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;
