@@ -12,9 +12,12 @@ import {
 import { tmpdir } from "node:os";
 import { basename, join, relative } from "pathe";
 import { foldersOf } from "../core/project/listing.ts";
+import { isInSkippedFolder } from "../core/project/paths.ts";
 import { isOutsideProject } from "../core/project/resolve.ts";
+import { findRoot } from "../worker-sandbox/node/project-root.ts";
 import { statOf } from "../worker-sandbox/node/walk.ts";
 import { UsageError } from "./command.ts";
+import type { DiskProject } from "./project.ts";
 
 function git(
   cwd: string,
@@ -68,12 +71,13 @@ function lendUntracked(top: string, copy: string, prefix: string, paths: string[
 
 /**
  * Gives `work` a temporary copy of the folder `root` as it was at `ref`, in a copy of its repository; an empty one if it was not there.
+ * `changed` lists the project's files that differ on disk, but for those that git ignores, as paths from `root`.
  * The repository's index and working tree are not touched.
  */
 export async function withFolderAt<T>(
   root: string,
   ref: string,
-  work: (root: string) => Promise<T>,
+  work: (root: string, changed: () => string[]) => Promise<T>,
 ): Promise<T> {
   const where = git(root, ["rev-parse", "--show-toplevel"]);
   if (!where.ok) throw new UsageError(`--base needs a git repository, and git says of ${root}: ${where.why}`);
@@ -111,8 +115,25 @@ export async function withFolderAt<T>(
     // The copy gets the same root as the original.
     for (const folder of [prefix, ".git"]) mkdirSync(join(copy, folder), { recursive: true });
     lendUntracked(top, copy, prefix, paths);
-    return await work(join(copy, prefix));
+    const changed = (): string[] => {
+      const within = `:(literal)${relative(top, findRoot(root)) || "."}`;
+      const listed = must(["ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", within]);
+      const own = listed.split("\0").filter((path) => path && !isInSkippedFolder(path.replace(prefix, "")));
+      return own.map((path) => relative(join(top, prefix), join(top, path)));
+    };
+    return await work(join(copy, prefix), changed);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Gives `work` a project as it was at `ref`, to load or check like any other. It is undefined if its entry was not there. */
+export function withProjectAt<T>(
+  { root, entry }: DiskProject,
+  ref: string,
+  work: (old: DiskProject | undefined, changed: () => string[]) => Promise<T>,
+): Promise<T> {
+  return withFolderAt(root, ref, (copy, changed) =>
+    work(existsSync(join(copy, entry ?? "")) ? { root: copy, entry, copyOf: root } : undefined, changed),
+  );
 }

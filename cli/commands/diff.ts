@@ -1,5 +1,4 @@
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import { type DagDiff, diffDags, withoutUncertain } from "../../core/diff/diff.ts";
 import { changeLines, INCOMPLETE, NO_CHANGE } from "../../core/diff/lines.ts";
 import { diffMarkdown } from "../../core/diff/markdown.ts";
@@ -8,7 +7,7 @@ import type { DagGraph, Edge, Evaluation } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import { didYouMean } from "../../sdk/nearest.ts";
 import { type Command, DAG_OPTION, UsageError } from "../command.ts";
-import { withFolderAt } from "../git.ts";
+import { withProjectAt } from "../git.ts";
 import { printable, printProblems } from "../print.ts";
 import { withProgress } from "../progress.ts";
 import { type DiskProject, loadDags, locateProject } from "../project.ts";
@@ -31,12 +30,8 @@ async function evaluateBoth(
     const next = locateProject(second!);
     return Promise.all([evaluate({ ...project, copyOf: next.root }), evaluate(next)]);
   }
-  const { entry } = project;
-  return withFolderAt(project.root, ref, (root) =>
-    Promise.all([
-      existsSync(join(root, entry ?? "")) ? evaluate({ root, entry, copyOf: project.root }) : NOTHING,
-      evaluate(project),
-    ]),
+  return withProjectAt(project, ref, (old) =>
+    Promise.all([old ? evaluate(old) : NOTHING, evaluate(project)]),
   );
 }
 
