@@ -187,6 +187,13 @@ export interface PlannedRuns {
   manual: { start: number; end: number };
 }
 
+/** What a param takes. `schema` is a JSON Schema, and one that is `required` has no default. */
+export interface ParamRule {
+  description?: string;
+  schema?: JsonValue;
+  required?: boolean;
+}
+
 /** One Dag as plain JSON. It is never changed in place, so what is derived from it may be cached by identity. */
 export interface DagGraph {
   id: string;
@@ -208,6 +215,8 @@ export interface DagGraph {
   timetable?: string;
   planned?: PlannedRuns;
   params?: Options;
+  /** For those of `params` that are more than a default. */
+  paramRules?: Record<string, ParamRule>;
   /** The options that its `default_args` give each task. They are in the tasks' own too. */
   taskDefaults?: Options;
   /** In declaration order. */

@@ -103,6 +103,7 @@ export function buildPythonDag(
     ...timing,
     timeZone: timeZone === "UTC" ? undefined : timeZone,
     params: record.params,
+    paramRules: record.paramRules ?? undefined,
     taskDefaults: taskOptions(record.defaults, options),
   };
   return { dag, problems: cycle ? [cycleProblem(dag, cycle, sites)] : [] };

@@ -1,7 +1,7 @@
 // What `dagwright/host/record.py` writes down when a file has run. Traces are indexes into the file's own sites.
 
 import type { ProblemCode } from "../graph/codes.ts";
-import type { DagGraph, Options, Task, Trace } from "../graph/graph.ts";
+import type { DagGraph, Options, ParamRule, Task, Trace } from "../graph/graph.ts";
 import type { Mention } from "../mentions/mention.ts";
 
 /** Lines count from 1, and columns count UTF-8 bytes. Without columns, whole lines are meant. */
@@ -35,6 +35,7 @@ export interface PythonDagRecord {
   id: string;
   options: Options;
   params: Options;
+  paramRules: Record<string, ParamRule> | null;
   defaults: Options;
   timing: Pick<
     DagGraph,

@@ -71,6 +71,14 @@ describe("the graph", () => {
     expect(dag.params).toEqual({ n: 3 });
   });
 
+  test("a param keeps what it takes, for the form that triggers the Dag", async () => {
+    const params = '{"n": Param(3, "Rows", type="integer", minimum=1), "who": Param(), "plain": 1}';
+    expect((await dagOf(inDag('add("a")()', `params=${params}`))).paramRules).toEqual({
+      n: { description: "Rows", schema: { type: "integer", minimum: 1 } },
+      who: { required: true },
+    });
+  });
+
   test("sites are exact in a file with a BOM, CRLF and emoji, and count their runs", async () => {
     const text = `\uFEFF${inDag('s = "é😀"; a = add("a")()\nfor i in "xyz":\n    a >> add(i)()').replaceAll("\n", "\r\n")}`;
     const { dags, sites } = await evaluate(text);

@@ -116,6 +116,16 @@ export const dagSchema = v.object({
     }),
   ),
   params: v.optional(options),
+  paramRules: v.optional(
+    v.record(
+      text,
+      v.object({
+        description: v.optional(text),
+        schema: v.optional(options),
+        required: v.optional(v.boolean()),
+      }),
+    ),
+  ),
   taskDefaults: v.optional(options),
   tasks: v.array(task),
   groups: v.array(group),

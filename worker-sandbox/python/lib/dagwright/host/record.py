@@ -17,7 +17,7 @@ from dagwright.sdk.assets import AssetCondition
 from dagwright.sdk.callables import CONTEXT_KEYS, CallsFunction, Parameters, parameters_of
 from dagwright.sdk.dag import DAG
 from dagwright.sdk.operator import OPTIONS, BaseOperator
-from dagwright.sdk.params import Deferred, references_in, value_of
+from dagwright.sdk.params import Deferred, Param, references_in, value_of
 from dagwright.sdk.stub import StubOperator, annotation_of, schema_of
 from dagwright.sdk.timetables import AssetOrTimeSchedule, timing_of, zone_name
 from dagwright.sdk.xcom import RETURN_KEY, XComArg
@@ -194,6 +194,17 @@ def _timing(schedule: Any) -> Record:
     return {"timetable": to_json(schedule).strip("<>").rpartition(".")[2]} if timing is None else timing
 
 
+def _rule(param: Any) -> Record:
+    if not isinstance(param, Param):
+        return {}
+    parts = {
+        "description": isinstance(param.description, str) and param.description,
+        "schema": isinstance(param.schema, dict) and to_json(param.schema),
+        "required": not param._has_default,
+    }
+    return {name: part for name, part in parts.items() if part}
+
+
 def record(dag: DAG) -> Record:
     tasks = [_task(task) for task in dag.tasks]
     mentions = Mentions()
@@ -204,6 +215,7 @@ def record(dag: DAG) -> Record:
         "id": dag.dag_id,
         "options": _options(given | {"schedule": None, "params": None}),
         "params": {name: to_json(value_of(param)) for name, param in dag.params.items()},
+        "paramRules": {name: rule for name, param in dag.params.items() if (rule := _rule(param))} or None,
         "defaults": _options(dag.default_args),
         "timing": {"timeZone": zone_name(dag.timezone)} | _timing(dag.schedule),
         "tasks": tasks,

@@ -16,7 +16,7 @@ from dagwright.own.watch import links_by_dag, makings
 from dagwright.sdk.dag import DAG, Drawing
 from dagwright.sdk.group import TaskGroup
 from dagwright.sdk.operator import BASE_ARGUMENTS, OPTIONS
-from dagwright.sdk.params import DagParam, literal, references_in
+from dagwright.sdk.params import DagParam, Param, literal, references_in
 from dagwright.sdk.xcom import Expansion, MappedArgument, PlainXComArg, _Combined
 
 _PLAIN = (str, int, float, bool, type(None))
@@ -60,6 +60,14 @@ def _set_options(theirs: Any, usual: dict[str, Any], given: Any) -> dict[str, An
         if name in given or (value is not default and value != default and (value or default)):
             found[name] = value
     return found
+
+
+def _param(theirs: Any) -> Param:
+    has_default = type(theirs.value).__name__ != "ArgNotSet"
+    value = theirs.value if has_default else None
+    return _blank(
+        Param, value=value, description=theirs.description, schema=theirs.schema, _has_default=has_default
+    )
 
 
 def _blank[T](kind: type[T], **members: Any) -> T:
@@ -148,13 +156,10 @@ class Mirror:
         if "tags" in options:
             written = list(given.get("tags") or ())
             options["tags"] = written if set(written) == set(theirs.tags) else sorted(theirs.tags)
-        params = {name: theirs.params.get_param(name).value for name in theirs.params}
         vars(self.dag).update(
             self._value(options),
             default_args=self._value(theirs.default_args),
-            params={
-                name: None if type(each).__name__ == "ArgNotSet" else each for name, each in params.items()
-            },
+            params={name: _param(theirs.params.get_param(name)) for name in theirs.params},
             schedule=schedule_of(theirs),
         )
 
