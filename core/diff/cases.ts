@@ -2,7 +2,7 @@
 
 import type { DagGraph, JsonValue } from "../graph/graph.ts";
 import { topologyOf } from "../graph/topology.ts";
-import { type Case, choicesOf, outcomeOf, type RunOutcome } from "../simulator/analysis/outcome.ts";
+import { type Case, outcomeOf, type RunOutcome } from "../simulator/analysis/outcome.ts";
 import { type DagPlan, planDag } from "../simulator/components/dag-processor.ts";
 
 export interface PlayedCase {
@@ -23,10 +23,10 @@ export function plansOf(before: DagGraph, after: DagGraph): Plans {
 function sharedChoices({ before, after }: Plans): [task: string, choices: JsonValue[]][] {
   const ids = new Set([after, before].flatMap(({ graph }) => topologyOf(graph).order.map(({ id }) => id)));
   return [...ids].flatMap((id) => {
-    const lists = [after, before].flatMap(({ byId }) => (byId.has(id) ? [choicesOf(byId.get(id)!)] : []));
+    const lists = [after, before].flatMap(({ byId }) => (byId.has(id) ? [byId.get(id)!.choices] : []));
     const [own = [], other = own] = lists.filter((list) => list.length > 0);
-    const known = new Set(other);
-    const shared = own.filter((choice) => known.has(choice));
+    const known = new Set(other.map((choice) => JSON.stringify(choice)));
+    const shared = own.filter((choice) => known.has(JSON.stringify(choice)));
     return shared.length > 0 ? [[id, shared]] : [];
   });
 }

@@ -27,6 +27,8 @@ export interface RunSource {
   xcoms(instance: number): readonly XCom[] | undefined;
   /** The canvas asks this of every task, so it fetches nothing: undefined also stands for not known. */
   returnValue(instance: number): JsonValue | undefined;
+  /** Its template fields by name, as its latest try rendered them. */
+  rendered?(instance: number): Record<string, JsonValue> | undefined;
   /** Absent where Airflow has no state store. */
   stateStore?(instance: number): readonly StoredState[];
 }
@@ -60,6 +62,10 @@ export interface Instance {
   tries: readonly Try[];
   /** The Celery worker or the pod that its latest process ran on; null on the scheduler's own machine. */
   worker: string | null;
+  /** Its success was made up: its work, or a part of it, did not run, and nobody said how it ends. */
+  assumed?: boolean;
+  /** Its latest try ended at a limit of the sandbox, which says nothing of how it does in Airflow. */
+  stoppedBySandbox?: boolean;
 }
 
 export interface Try {

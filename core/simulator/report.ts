@@ -17,6 +17,10 @@ export interface TaskReport {
   returnValue?: JsonValue;
   /** Its template fields, as its latest try rendered them. */
   rendered?: Record<string, JsonValue>;
+  /** Its success was made up: its work, or a part of it, did not run. */
+  assumed?: true;
+  /** It failed at a limit of the sandbox, and may do well in Airflow. */
+  stoppedBySandbox?: true;
   why: string;
   tries: { tryNumber: number; startDate: string; endDate: string | null; state: TaskState | null }[];
   /** What the handler printed, and every warning and error. */
@@ -58,7 +62,9 @@ function reportTask(source: WithReasons & WithHistory, row: Instance): TaskRepor
     startDate: dateOrNull(row.startDate),
     endDate: dateOrNull(row.endDate),
     returnValue: source.returnValue(row.id),
-    rendered: source.history(row.id, "step").findLast(({ event }) => event.step === 5)?.event.rendered,
+    rendered: source.rendered?.(row.id),
+    assumed: row.assumed || undefined,
+    stoppedBySandbox: row.stoppedBySandbox || undefined,
     why: source.sentence(row.id),
     tries: row.tries.map(({ tryNumber, startDate, endDate, outcome }) => ({
       tryNumber,

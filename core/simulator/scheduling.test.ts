@@ -271,13 +271,14 @@ describe("triggerDagRun", () => {
     expect(row("go")).toMatchObject({ state: "skipped", tryNumber: 2 });
   });
 
-  test("a Dag that the project lacks fails the trigger, and the fix lets it succeed", async () => {
-    const code = 'dag.task("go", triggerDagRun({ dagId: "elsewhere" }))();';
-    const { states, why } = await play(code);
-    expect(states().go).toBe("failed");
-    const { fixes } = why("go");
-    expect(fixes.map(({ label }) => label)).toEqual(["Let `go` succeed without that Dag"]);
-    expect((await play(code, { tasks: { go: fixes[0].script } })).states().go).toBe("success");
+  test.each([
+    {},
+    { waitForCompletion: true, failWhenDagIsPaused: true },
+    { waitForCompletion: true, deferrable: true },
+  ])("the trigger of a Dag outside the project is assumed to succeed, with %j", async (spec) => {
+    const { row, why, view } = await play(parent({ ...spec, dagId: "elsewhere" }));
+    expect([row("go").state, row("go").assumed, view.runs().length]).toEqual(["success", true, 1]);
+    expect(why("go").sentence).toContain("`elsewhere`, which is not in this project: it is assumed");
   });
 
   test("two tasks that trigger at one moment make two runs", async () => {

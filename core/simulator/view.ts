@@ -101,6 +101,10 @@ export class View implements WithReasons, WithHistory, WithActions {
     return this.#world.xcoms.get(instance, RETURN_KEY)?.value;
   }
 
+  rendered(instance: number): Record<string, JsonValue> | undefined {
+    return this.history(instance, "step").findLast(({ event }) => event.step === 5)?.event.rendered;
+  }
+
   stateStore(instance: number): StoredState[] {
     return this.#world.stateStores.all(instance).filter((row) => !hasExpired(this.#world, row));
   }

@@ -155,7 +155,7 @@ describe("bodies", () => {
     const code =
       'from airflow.providers.standard.operators.bash import BashOperator\nadd("b")(BashOperator(task_id="a", bash_command="ls").output)';
     expect((await play(code)).tasks.a.why).toContain(
-      "scripted to succeed, as the sandbox cannot run a BashOperator",
+      "assumed to succeed, as the sandbox cannot run a BashOperator",
     );
     expect((await play(code, scripts({ a: { returns: "x" } }))).tasks.b.returnValue).toBe("x");
   });

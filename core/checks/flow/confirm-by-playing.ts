@@ -1,7 +1,7 @@
-import type { DagGraph, JsonValue } from "../../graph/graph.ts";
+import type { DagGraph } from "../../graph/graph.ts";
 import type { TaskState } from "../../runs/states.ts";
-import { choicesOf, outcomeOf } from "../../simulator/analysis/outcome.ts";
-import { type DagPlan, planDag, type TaskPlan } from "../../simulator/components/dag-processor.ts";
+import { outcomeOf } from "../../simulator/analysis/outcome.ts";
+import { type DagPlan, planDag } from "../../simulator/components/dag-processor.ts";
 import type { TaskResult } from "./possible-runs.ts";
 
 export interface PlayedRun {
@@ -20,13 +20,6 @@ export type Confirmer = (
 /** Visits to tasks and edges that one check may spend on a keystroke. */
 const WORK = 20_000;
 
-/** What a decider returns, for each of its choices. */
-function resultsOf(task: TaskPlan): JsonValue[] {
-  const { branching } = task.graph;
-  if (branching?.by === "task-ids") return branching.choices ?? [];
-  return branching?.by === "short-circuit" ? [true, false] : choicesOf(task);
-}
-
 /**
  * Sets of possible runs can be too large, so a suspicion is put to the simulator: does the run with these results and
  * failures show it?
@@ -41,7 +34,7 @@ export function confirmerOf(dag: DagGraph): Confirmer {
     const { byId } = plan;
     const taken = results();
     const choices = taken.flatMap(({ task, choice }) => {
-      const returns = resultsOf(byId.get(task)!)[choice ?? -1];
+      const returns = byId.get(task)!.choices[choice ?? -1];
       return returns === undefined ? [] : [{ task, returns }];
     });
     const failing = taken.filter(({ choice }) => choice === null).map(({ task }) => task);

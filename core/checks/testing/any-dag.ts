@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { TRIGGER_RULES } from "../../../sdk/options.ts";
 import { PRELUDE } from "../../../worker-sandbox/testing/evaluate-source.ts";
-import { choicesOf, outcomeOf } from "../../simulator/analysis/outcome.ts";
+import { outcomeOf } from "../../simulator/analysis/outcome.ts";
 import { planDag } from "../../simulator/components/dag-processor.ts";
 
 const anyTask = fc.record({
@@ -47,7 +47,7 @@ export function everyOutcome(dag) {
     cases = cases.flatMap(({ choices, fails }) => [
       { choices, fails },
       ...(task.id.startsWith("t") ? [{ choices, fails: [...fails, task.id] }] : []),
-      ...choicesOf(task)
+      ...task.choices
         .slice(1)
         .map((returns) => ({ choices: [...choices, { task: task.id, returns }], fails })),
     ]);

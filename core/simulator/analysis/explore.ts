@@ -8,7 +8,7 @@ import { listOf, plural, quote } from "../../words.ts";
 import { type DagPlan, planDag, type TaskPlan } from "../components/dag-processor.ts";
 import { BOUNDS } from "../config.ts";
 import type { DagScenario, Script } from "../scenario/schema.ts";
-import { type Case, choicesOf, outcomeOf, type RunOutcome } from "./outcome.ts";
+import { type Case, outcomeOf, type RunOutcome } from "./outcome.ts";
 
 export interface HiddenFailure {
   task: string;
@@ -120,7 +120,7 @@ function* otherChoices(order: TaskPlan[], branch: Branch, ran: Uint8Array): Gene
   for (let at = branch.from; at < order.length; at++) {
     const task = order[at]!;
     if (!ran[task.index]) continue;
-    for (const returns of choicesOf(task).slice(1)) {
+    for (const returns of task.choices.slice(1)) {
       yield { choices: [...branch.choices, { task: task.id, returns }], fails: branch.fails, from: at + 1 };
     }
   }
@@ -168,6 +168,8 @@ export function playCase(
 /** "`pick` returns false and `load` fails". */
 export function describeCase({ choices, fails }: Case): string {
   const chooses = ({ task, returns }: Case["choices"][number]): string => {
+    if (Array.isArray(returns))
+      return `${quote(task)} chooses ${listOf(returns.map((id) => quote(`${id}`))) || "no task"}`;
     if (typeof returns === "object") return `${quote(task)} is rejected`;
     return typeof returns === "string"
       ? `${quote(task)} chooses ${quote(returns)}`

@@ -25,16 +25,6 @@ export interface RunOutcome {
   ran: Uint8Array;
 }
 
-const ANSWERS = [{ chosenOptions: ["Approve"] }, { chosenOptions: ["Reject"] }];
-
-/** What a task can return that decides which others run; nothing unless it is a decider. */
-export function choicesOf({ graph, branches }: TaskPlan): JsonValue[] {
-  const by = graph.branching?.by;
-  if (by === "condition") return [true, false];
-  if (by === "case") return branches.map(({ to }) => to);
-  return by === "approval" ? ANSWERS : [];
-}
-
 /** Seconds from the start of a task that fails every try to its last failure, each try taking one. */
 function secondsToFail(dag: DagPlan, { id: taskId, options }: TaskPlan): number {
   // Past a few tries the order of events no longer changes.
@@ -69,7 +59,7 @@ export function outcomeOf(dag: DagPlan, { choices, fails }: Case): RunOutcome {
   };
   const finish = (task: TaskPlan): void => {
     if (!failing.has(task.id)) {
-      for (const id of skipsFor(dag, task, chosen.get(task.id) ?? choicesOf(task)[0])) {
+      for (const id of skipsFor(dag, task, chosen.get(task.id) ?? task.choices[0])) {
         set(dag.byId.get(id)!.index, "skipped");
       }
     } else if (dag.options.failFast) {

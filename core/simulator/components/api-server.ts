@@ -80,18 +80,16 @@ export function answerRequest(world: World, caller: TaskInstance, request: Reque
       return null;
     case "GetDag": {
       const { dag_id } = request;
-      if (!world.hasDag(dag_id)) return notFound(`There is no Dag "${dag_id}".`);
-      return { type: "DagResult", dag_id, is_paused: world.dag(dag_id).scenario.paused ?? false };
+      const is_paused = world.hasDag(dag_id) && world.dag(dag_id).scenario.paused === true;
+      return { type: "DagResult", dag_id, is_paused };
     }
     case "TriggerDagRun":
       return triggerRun(world, caller, request);
     case "GetPrevSuccessfulDagRun":
       return lastSuccessBefore(world, world.run(caller.run));
     case "GetDagRunState": {
-      const run = world.findRun(request.dag_id, request.run_id);
-      return run
-        ? { type: "DagRunStateResult", state: run.state }
-        : notFound(`There is no run "${request.run_id}".`);
+      const state = world.stateOfRun(request.dag_id, request.run_id);
+      return state ? { type: "DagRunStateResult", state } : notFound(`There is no run "${request.run_id}".`);
     }
     case "CreateHITLDetailPayload":
       world.forms.set(caller.id, request);
@@ -188,10 +186,11 @@ function skipTasks(world: World, decider: TaskInstance, taskIds: string[]): void
 
 function triggerRun(world: World, caller: TaskInstance, request: RequestOf<"TriggerDagRun">): Answer {
   const { dag_id: dagId, run_id: runId, conf } = request;
-  if (!world.hasDag(dagId))
-    return notFound(
-      `There is no Dag "${dagId}" in this project. If another bundle holds it, pin the result of this task.`,
-    );
+  if (world.isOutside(dagId)) {
+    world.assumptions.set(caller.id, { of: "dag", dagId });
+    return OK;
+  }
+  if (!world.hasDag(dagId)) return notFound(`The Dag "${dagId}" does not load.`);
   const existing = world.findRun(dagId, runId);
   if (existing) {
     if (!request.reset_dag_run) return refuse("DAGRUN_ALREADY_EXISTS", { dag_id: dagId, run_id: runId });

@@ -2,11 +2,11 @@
 
 import type { DagSpec, TaskSpec } from "../../../sdk/api/options.ts";
 import { DAG_OPTIONS, type OptionInfo, TASK_OPTIONS } from "../../../sdk/options.ts";
-import type { BranchSide, DagGraph, MapLength, Task } from "../../graph/graph.ts";
-import { choicesOf } from "../analysis/outcome.ts";
+import type { BranchSide, DagGraph, JsonValue, MapLength, Task } from "../../graph/graph.ts";
 import { SECOND } from "../config.ts";
 import { summedWeights } from "../rules/priority.ts";
 import { planSetups } from "../rules/setups.ts";
+import { choicesIn } from "../rules/skips.ts";
 import { lookUp } from "../scenario/look-up.ts";
 import type { DagScenario, Script } from "../scenario/schema.ts";
 import { toMs } from "../time.ts";
@@ -29,6 +29,8 @@ export interface TaskPlan {
   downstream: number[];
   /** A decider's sides or cases. */
   branches: { side: BranchSide; to: string }[];
+  /** What it can return that decides which others run; nothing unless it is a decider. */
+  choices: readonly JsonValue[];
   /** `sources` are the tasks whose results it is mapped over. With `group`, it is mapped by being in that group. */
   mapping: { length: MapLength; sources: number[]; group?: string } | null;
   /** The setup tasks in whose scope it lies. */
@@ -60,6 +62,7 @@ function defaultsOf(table: Record<string, OptionInfo>): object {
 const DAG_DEFAULTS = defaultsOf(DAG_OPTIONS) as DagOptions;
 const TASK_DEFAULTS = defaultsOf(TASK_OPTIONS);
 const UNSCRIPTED: Script = {};
+const NO_CHOICES: readonly JsonValue[] = [];
 
 function sourcesOf(length: MapLength): string[] {
   if (typeof length === "number") return [];
@@ -79,6 +82,7 @@ export function planDag(graph: DagGraph, scenario: DagScenario): DagPlan {
       upstream: [],
       downstream: [],
       branches: [],
+      choices: NO_CHOICES,
       mapping: null,
       setups: [],
       watchers: [],
@@ -102,8 +106,8 @@ export function planDag(graph: DagGraph, scenario: DagScenario): DagPlan {
     if (edge.side) from.branches.push({ side: edge.side, to: edge.to });
   }
   for (const task of tasks) {
-    if (scenario.skipHandlers)
-      task.script = { attempts: ["success"], returns: choicesOf(task)[0], ...task.script };
+    if (task.graph.branching) task.choices = choicesIn(tasks, task);
+    if (scenario.skipHandlers) task.script = { attempts: ["assume"], ...task.script };
     const { expandOver } = task.script;
     const mapped = expandOver === undefined ? task.graph.mapped : { length: { task: expandOver } };
     task.mapping = mapped

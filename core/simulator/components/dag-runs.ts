@@ -106,7 +106,7 @@ function keepToSelection(world: World, run: DagRun, selected: Set<string>): void
     const { downstream, script } = tasks[row.taskIndex]!;
     if (downstream.some((index) => selected.has(tasks[index]!.id))) {
       if (script.returns !== undefined) setXCom(world, row, RETURN_KEY, script.returns);
-      setState(world, row, "success", { kind: "pinned" }, "user");
+      setState(world, row, "success", { kind: "pinned", hasResult: script.returns !== undefined }, "user");
     } else {
       setState(world, row, "skipped", { kind: "unselected" }, "user");
     }

@@ -36,6 +36,8 @@ export function newInstance(run: DagRun, task: TaskPlan, mapIndex: number): Task
     requeues: 0,
     worker: null,
     resume: null,
+    assumed: false,
+    stoppedBySandbox: false,
   };
 }
 
@@ -53,6 +55,8 @@ export function setState(
   row.state = state;
   row.reason = reason;
   row.since = world.events.length;
+  row.assumed = isAssumed(reason);
+  row.stoppedBySandbox = isStoppedBySandbox(reason);
   recordDates(row, world.now);
   world.instances.set(row.id, row);
   reindex(world, row, before.state, state);
@@ -66,6 +70,15 @@ export function setState(
     addTimer(world, { type: "sigterm", at, subject: instance, pid, failure: { kind: "sigterm" } });
   }
   return row;
+}
+
+function isAssumed(reason: Reason): boolean {
+  if (reason.kind === "pinned") return !reason.hasResult;
+  return reason.kind === "succeeded" && reason.assumption !== undefined;
+}
+
+function isStoppedBySandbox(reason: Reason): boolean {
+  return reason.kind === "try-failed" && "bySandbox" in reason.failure && reason.failure.bySandbox === true;
 }
 
 function recordDates(row: TaskInstance, now: number): void {

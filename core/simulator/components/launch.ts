@@ -7,7 +7,7 @@ import { AIRFLOW } from "../config.ts";
 import { dueAt } from "../schedule/timetable.ts";
 import { addTimer } from "../state/agenda.ts";
 import type { Process } from "../state/process.ts";
-import type { Reason } from "../state/reasons.ts";
+import type { Assumption, Reason } from "../state/reasons.ts";
 import type { TaskInstance } from "../state/rows.ts";
 import type { World } from "../state/world.ts";
 import { isoDate, toMs } from "../time.ts";
@@ -16,6 +16,7 @@ import { mayRetry } from "./outcomes.ts";
 import {
   attemptOf,
   handlerlessOutputs,
+  isMadeUp,
   isScripted,
   renderFaultOf,
   scriptedOutputs,
@@ -24,6 +25,7 @@ import { discardProcess, receive, send } from "./supervisor.ts";
 import { needsRendering } from "./templates.ts";
 
 const STARTED: Reason = { kind: "started" };
+const WORK: Assumption = { of: "work" };
 
 export function launch(world: World, queued: TaskInstance, worker: string | null): void {
   // An earlier try's process may not have heard yet that it is no longer wanted.
@@ -31,10 +33,13 @@ export function launch(world: World, queued: TaskInstance, worker: string | null
   if (leftOver !== undefined) discardProcess(world, leftOver);
 
   const row = setState(world, queued, "running", STARTED, "supervisor", { worker });
-  if (!row.resume) deleteXComs(world, row);
   const script = world.scriptOf(row);
   const attempt = attemptOf(row, script);
   const { options, graph } = world.taskOf(row);
+  if (!row.resume) {
+    deleteXComs(world, row);
+    world.assumptions.set(row.id, isMadeUp(graph, attempt, script) ? WORK : undefined);
+  }
   const isSettled = isScripted(attempt, script) || renderFaultOf(world, row) !== undefined;
   const rendersOnly = !isSettled && graph.scripted !== undefined && needsRendering(graph);
   const isPlayed = isSettled || (graph.scripted !== undefined && !rendersOnly);

@@ -27,7 +27,8 @@ export function applyTerminal(world: World, row: TaskInstance, process: Process,
   if (message.type === "SucceedTask") {
     const timeout = world.taskOf(row).options.executionTimeout;
     const overran = timeout ? Math.max(0, (world.now - process.startedAt) / SECOND - timeout) : 0;
-    setState(world, row, "success", { kind: "succeeded", scripted, overran }, "api-server");
+    const assumption = world.assumptions.get(row.id);
+    setState(world, row, "success", { kind: "succeeded", scripted, overran, assumption }, "api-server");
     updateAssets(world, row, message.outlet_events as AssetUpdate[]);
   } else if (message.type === "RetryTask") {
     failTry(world, row, failure(message.retry_reason), mayRetry(row), "api-server");

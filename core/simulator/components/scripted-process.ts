@@ -10,6 +10,7 @@ import {
   type Terminal,
 } from "../../../sdk/runtime/messages.ts";
 import { isPlainObject } from "../../../sdk/values.ts";
+import type { Task } from "../../graph/graph.ts";
 import type { LogLine } from "../../runs/source.ts";
 import { isRejection, skipsFor } from "../rules/skips.ts";
 import type { LifecycleMark, ProcessOutput } from "../runtime.ts";
@@ -52,6 +53,12 @@ export function isScripted(attempt: Attempt, { returns, skips, defers, reschedul
   return !runsBody || [returns, skips, defers, reschedules].some((key) => key !== undefined);
 }
 
+/** Whether the try's work does not run, and the scenario does not say how it ends either. */
+export function isMadeUp({ scripted }: Task, attempt: Attempt, script: Script): boolean {
+  const isTold = [script.returns, script.skips, script.response].some((key) => key !== undefined);
+  return !isTold && (attempt === "assume" || (attempt !== "success" && scripted !== undefined));
+}
+
 export function renderFaultOf(world: World, row: TaskInstance): string | undefined {
   return world.taskOf(row).graph.renderFaults?.[`${world.run(row.run).runId} ${row.mapIndex}`];
 }
@@ -60,6 +67,12 @@ export function renderFaultOf(world: World, row: TaskInstance): string | undefin
 function keysReadOf({ tasks }: DagPlan, { id, downstream }: TaskPlan): Set<string> {
   const inputs = downstream.flatMap((index) => tasks[index]!.graph.inputs);
   return new Set(inputs.flatMap((input) => (input.kind === "task" && input.from === id && input.key) || []));
+}
+
+function resultOf(dag: DagPlan, task: TaskPlan, script: Script, attempt: Attempt): JsonValue | undefined {
+  if (script.returns !== undefined) return script.returns;
+  if (script.response) return { paramsInput: {}, ...script.response };
+  return attempt === "assume" || dag.scenario.skipHandlers ? task.choices[0] : undefined;
 }
 
 /** What is left to play of a try whose templates a real process has rendered. */
@@ -136,8 +149,7 @@ export function scriptedOutputs(
     });
   }
 
-  const { response } = script;
-  const result = script.returns === undefined && response ? { paramsInput: {}, ...response } : script.returns;
+  const result = resultOf(dag, task, script, attempt);
   if (attempt === "fail" || (task.graph.operator?.arguments.failOnReject && isRejection(result))) {
     return fail("The scenario fails this try.", end_date, { logger: "scenario" });
   }

@@ -44,7 +44,7 @@ export function receiveReport(world: World, pid: number, report: ProcessReport):
   if (!before || before.stuck === "worker-lost") return;
   if (report.disk && !recordDiskUse(world, before, report.disk)) {
     const message = `it went past the limit of ${LIMITS.diskBytes / 1e6} MB that the tasks of one simulation may write`;
-    endProcess(world, pid, { kind: "crash", message }, null);
+    endProcess(world, pid, { kind: "crash", message, bySandbox: true }, null);
     return;
   }
   const requests = report.outputs.filter(({ type }) => type === "frame").length;
@@ -58,7 +58,7 @@ export function receiveReport(world: World, pid: number, report: ProcessReport):
     return;
   }
   const message = `it was still going after ${formatCount(BOUNDS.resumes)} timers and requests, the limit for one try`;
-  endProcess(world, pid, { kind: "crash", message }, null);
+  endProcess(world, pid, { kind: "crash", message, bySandbox: true }, null);
 }
 
 /** The handler's work is over, and its consequences are about to begin. */
@@ -98,7 +98,8 @@ export function receive(world: World, process: Process, outputs: ProcessOutput[]
     } else if (output.type === "log") {
       const { type: _, ...line } = output;
       const { message, frames, standIn } = line;
-      if (line.failure) process.failure ??= { kind: "error", message, frames, standIn };
+      if (line.failure)
+        process.failure ??= { kind: "error", message, frames, bySandbox: standIn !== undefined };
       world.emit({ at, type: "log", instance, tryNumber, line });
     } else if (output.type === "exit") {
       world.processes.set(pid, process);
@@ -142,7 +143,7 @@ export function receive(world: World, process: Process, outputs: ProcessOutput[]
 function crashOf({ failure }: Process, code: number, reason: string | undefined): Failure {
   if (failure && failure.kind !== "error") return failure;
   const message = reason ?? failure?.message ?? `its process exited with code ${code} and reported no state`;
-  return { kind: "crash", message, frames: failure?.frames };
+  return { kind: "crash", message, frames: failure?.frames, bySandbox: failure?.bySandbox };
 }
 
 /** Arranges the next thing that will happen to an idle process. */

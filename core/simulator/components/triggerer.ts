@@ -24,7 +24,7 @@ export interface Trigger {
   timesOutAt: number | null;
 }
 
-/** Nothing here can make a file appear, so a trigger that waits for one is scripted to fire after this long. */
+/** Nothing here can make a file appear, so a trigger that waits for one is assumed to fire after this long. */
 const OUTSIDE_EVENT_SECONDS = 60;
 
 const dagStateSchema = v.object({
@@ -54,7 +54,8 @@ export function defer(world: World, running: TaskInstance, message: DeferTask): 
   else if (moment) until = `at ${due}`;
   else if (foreseen?.event !== undefined) {
     moment = world.now + toMs(OUTSIDE_EVENT_SECONDS);
-    until = `when ${name} fires, which is scripted to happen after ${OUTSIDE_EVENT_SECONDS} s`;
+    until = `when ${name} fires, which is assumed to happen after ${OUTSIDE_EVENT_SECONDS} s`;
+    world.assumptions.set(running.id, { of: "event", trigger: name });
   }
   const timesOutAt = timeout ? world.now + toMs(durationSeconds(timeout)) : null;
   const resume = { method: message.next_method, kwargs: message.next_kwargs ?? {} };
@@ -78,7 +79,7 @@ export function noticeRunState(world: World, run: DagRun): void {
 }
 
 function watchedStates(world: World, { dag_id, run_ids }: DagStateKwargs): [string, string][] {
-  return run_ids.map((runId) => [runId, world.findRun(dag_id, runId)?.state ?? ""]);
+  return run_ids.map((runId) => [runId, world.stateOfRun(dag_id, runId) ?? ""]);
 }
 
 /** The trigger polls, so it notices at the first poll from now on. */

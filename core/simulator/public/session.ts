@@ -3,7 +3,7 @@
 export { handlerDag } from "../../graph/lone-handler.ts";
 export { BOUNDS } from "../config.ts";
 export { reportRun } from "../report.ts";
-export { LIFECYCLE_STEPS, type TaskProcesses } from "../runtime.ts";
+export { LIFECYCLE_STEPS } from "../runtime.ts";
 export { checkExpectations } from "../scenario/expectations.ts";
 export { Session, type Stop } from "../session.ts";
 export type { Component, EventOf, SimEvent } from "../state/events.ts";

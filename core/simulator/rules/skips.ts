@@ -12,6 +12,16 @@ function isTrue(value: JsonValue): boolean {
   return Boolean(value) && (typeof value !== "object" || Object.keys(value!).length > 0);
 }
 
+const ANSWERS = [{ chosenOptions: ["Approve"] }, { chosenOptions: ["Reject"] }];
+
+/** A branch whose ids are computed is taken to choose any one of its children. */
+export function choicesIn(tasks: TaskPlan[], { graph, branches, downstream }: TaskPlan): JsonValue[] {
+  const { branching } = graph;
+  if (branching?.by === "case") return branches.map(({ to }) => to);
+  if (branching?.by === "task-ids") return branching.choices ?? downstream.map((index) => [tasks[index]!.id]);
+  return branching?.by === "approval" ? ANSWERS : [true, false];
+}
+
 /** The tasks that a decider skips when it returns `choice`. */
 export function skipsFor({ tasks, byId }: DagPlan, task: TaskPlan, choice: JsonValue | undefined): string[] {
   const { branching } = task.graph;

@@ -31,6 +31,7 @@ export function withAction<S extends Scenario>(scenario: S, dagId: string, actio
 export const WHAT_IF = {
   failOnce: { attempts: ["fail", "run"] },
   failAlways: { attempts: ["fail"] },
+  assume: { attempts: ["assume"] },
   hang: { attempts: ["hang"] },
   killWorker: { attempts: ["kill", "run"] },
   sigterm: { attempts: ["sigterm", "run"] },

@@ -6,7 +6,7 @@ import { TASK_STATES } from "../../runs/states.ts";
 import { dictionary, keys, oneOf } from "./pieces.ts";
 
 /** `run`, `kill` and `sigterm` run the task's body; the rest stand in for it. */
-export const ATTEMPTS = ["success", "fail", "skip", "hang", "run", "kill", "sigterm"] as const;
+export const ATTEMPTS = ["success", "assume", "fail", "skip", "hang", "run", "kill", "sigterm"] as const;
 
 export const EXECUTORS = ["local", "celery", "kubernetes", "sequential"] as const;
 /** The components that can be stopped. Only Celery has a broker. */

@@ -3,14 +3,17 @@ import type { Service } from "../scenario/schema.ts";
 
 /** What ended a try badly. */
 export type Failure =
-  | { kind: "error"; message: string; frames?: SourceFrame[]; standIn?: string }
+  /** A crash reports no state. `bySandbox`: it met a limit that Airflow does not have. */
+  | { kind: "error" | "crash"; message: string; frames?: SourceFrame[]; bySandbox?: boolean }
   | { kind: "scripted" }
-  | { kind: "crash"; message: string; frames?: SourceFrame[] }
   | { kind: "timeout"; seconds: number }
   | { kind: "sigterm" }
   | { kind: "worker-lost" }
   | { kind: "api-lost"; stopped: Service }
   | { kind: "stuck-in-queue"; obstacle: Obstacle };
+
+/** What a try's success takes for granted: the whole of its work, a trigger's event, or another Dag's run. */
+export type Assumption = { of: "work" } | { of: "event"; trigger: string } | { of: "dag"; dagId: string };
 
 /** What keeps a queued task instance from starting. */
 export type Obstacle =
@@ -28,12 +31,13 @@ export interface Cause {
 
 export type Reason =
   | { kind: "created" | "cleared" | "ready" | "retry-due" | "resumed" | "requeued" | "queued" | "started" }
-  | { kind: "empty" | "marked" | "unselected" | "pinned" | "no-handler" | "run-timeout" | "index-gone" }
+  | { kind: "empty" | "marked" | "unselected" | "no-handler" | "run-timeout" | "index-gone" }
+  | { kind: "pinned"; hasResult: boolean }
   | { kind: "deferred"; until: string }
   | { kind: "awaiting-input"; until: number | null }
   | { kind: "rescheduled"; until: number }
   /** `overran` is how many seconds it went on past its `executionTimeout`. */
-  | { kind: "succeeded"; scripted: boolean; overran: number }
+  | { kind: "succeeded"; scripted: boolean; overran: number; assumption?: Assumption }
   | { kind: "skipped-itself"; scripted: boolean }
   | { kind: "try-failed"; failure: Failure; retryAt: number | null }
   | ({ kind: "trigger-rule"; rule: string } & Cause)

@@ -13,6 +13,7 @@ import type { SimEvent } from "./events.ts";
 import { Counts, Journal, JournaledValue, OwnedRows, Table } from "./journal.ts";
 import type { List } from "./list.ts";
 import type { Process } from "./process.ts";
+import type { Assumption } from "./reasons.ts";
 import {
   type AssetEvent,
   type DagRun,
@@ -96,17 +97,21 @@ export class World {
   // The scenario's course.
   /** By slot: scripts that an action has changed. */
   readonly scripts = new Table<number, Script>(this.journal);
+  /** By instance: what its latest try takes for granted. */
+  readonly assumptions = new Table<number, Assumption>(this.journal);
   readonly actionsTaken = new Counts<ActionList>(this.journal);
   /** `steps` counts the steps taken since the clock last moved. */
   readonly clock: JournaledValue<{ now: number; steps: number }>;
 
   readonly #graphs: Map<string, DagGraph>;
+  readonly #projectDagIds: Set<string>;
   readonly #plans = new Map<string, DagPlan>();
 
   constructor(dags: readonly DagGraph[], start: readonly string[], scenario: Scenario & { now: string }) {
     this.settings = settingsOf(scenario, start);
     this.clock = new JournaledValue(this.journal, { now: this.settings.startsAt, steps: 0 });
     this.#graphs = new Map(dags.filter((dag) => dag.loads).map((dag) => [dag.id, dag]));
+    this.#projectDagIds = new Set(dags.map(({ id }) => id));
     for (const [key, value] of this.settings.variables) this.variables.set(key, { value, description: null });
     for (const [id, connection] of this.settings.connections) this.connections.set(id, connection);
     for (const name of this.settings.stopped) this.stopped.set(name, true);
@@ -133,6 +138,16 @@ export class World {
 
   hasDag(dagId: string): boolean {
     return this.#graphs.has(dagId);
+  }
+
+  /** A Dag that the project does not declare may well be deployed from elsewhere. */
+  isOutside(dagId: string): boolean {
+    return !this.#projectDagIds.has(dagId);
+  }
+
+  /** The run of an outside Dag is assumed to have succeeded. */
+  stateOfRun(dagId: string, runId: string): DagRun["state"] | undefined {
+    return this.isOutside(dagId) ? "success" : this.findRun(dagId, runId)?.state;
   }
 
   dag(dagId: string): DagPlan {

@@ -3,6 +3,7 @@ import { nearest } from "../../../sdk/nearest.ts";
 import { TRIGGER_RULES } from "../../../sdk/options.ts";
 import type { Intent } from "../../edits/intent.ts";
 import { quote } from "../../words.ts";
+import { WHAT_IF } from "../scenario/edit.ts";
 import { lookUp } from "../scenario/look-up.ts";
 import type { Action, Scenario, Script } from "../scenario/schema.ts";
 import type { TaskInstance } from "../state/rows.ts";
@@ -107,15 +108,11 @@ function stateFixes(world: World, row: TaskInstance): Fix[] {
 
   const { failure } = reason;
   const fixes: Fix[] = [];
-  const { kind, operator } = world.taskOf(row).graph;
-  if (kind === "trigger" && !world.hasDag(String(operator!.arguments.dagId))) {
-    // The Dag may well be deployed from elsewhere, and no retry would find it here.
-    const label = `Let ${name} succeed without that Dag`;
+  if (row.stoppedBySandbox) {
     const { dagId } = world.run(run);
-    return [{ kind: "script", label, dagId, taskId: row.taskId, script: { attempts: ["success"] } }];
-  }
-  if (failure.kind === "error" && failure.standIn) {
+    const label = `Assume that ${name} succeeds`;
     fixes.push({ kind: "pin-result", label: `Pin a result for ${name}`, instance: row.id });
+    fixes.push({ kind: "script", label, dagId, taskId: row.taskId, script: WHAT_IF.assume });
   } else if (failure.kind === "timeout") {
     fixes.push(setOption(world, row, "executionTimeout", doubled(failure.seconds)));
   } else if (options.retries === 0 && failure.kind !== "stuck-in-queue") {

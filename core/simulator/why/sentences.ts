@@ -62,8 +62,7 @@ function reasonClause(world: World, row: TaskInstance, reason: Reason): string {
       const { scripted, opaque } = world.taskOf(row).graph;
       if (opaque)
         return `it stands for unseen tasks, which are taken to succeed, as the sandbox does not have ${opaque}`;
-      const outside = scripted ? `, as the sandbox cannot run ${scripted}` : "";
-      const how = reason.scripted ? `is scripted to succeed${outside}` : "ran to its end";
+      const how = successClause(reason, scripted);
       const late = `, ${reason.overran} s past its executionTimeout: the supervisor steps in only after ${AIRFLOW.timeoutGrace} s more`;
       return `try ${row.tryNumber} ${how}${reason.overran > 0 ? late : ""}`;
     }
@@ -105,6 +104,17 @@ function reasonClause(world: World, row: TaskInstance, reason: Reason): string {
     default:
       return FIXED[reason.kind]!;
   }
+}
+
+function successClause(
+  { scripted, assumption }: Extract<Reason, { kind: "succeeded" }>,
+  work?: string,
+): string {
+  if (assumption?.of === "dag")
+    return `triggered ${quote(assumption.dagId)}, which is not in this project: it is assumed to exist, and its run to succeed`;
+  if (assumption?.of === "event") return `went on as if ${assumption.trigger} had fired, which is assumed`;
+  if (!scripted) return "ran to its end";
+  return `is ${assumption ? "assumed" : "scripted"} to succeed${work ? `, as the sandbox cannot run ${work}` : ""}`;
 }
 
 function obstacleClause(obstacle: Obstacle): string {
@@ -158,7 +168,8 @@ function failureClause(failure: Failure): string {
       const [frame] = failure.frames ?? [];
       const place = frame ? ` at ${frame.file}:${frame.line}` : "";
       const message = failure.message.split("\n", 1)[0]!.slice(0, 300);
-      return `${failure.kind === "crash" ? "ended without reporting a state" : "failed"}${place}: ${message}`;
+      const ending = failure.kind === "crash" ? "ended without reporting a state" : "failed";
+      return `${failure.bySandbox ? "was stopped by a limit of the sandbox" : ending}${place}: ${message}`;
     }
   }
 }

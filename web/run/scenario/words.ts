@@ -18,6 +18,7 @@ export interface Entry {
 
 const ATTEMPT_WORDS: Record<Attempt, string> = {
   success: "succeeds",
+  assume: "is assumed to succeed",
   fail: "fails",
   skip: "skips",
   hang: "hangs",
