@@ -6,6 +6,8 @@ import { withTime } from "./scenario/default-time.ts";
 import { withAction } from "./scenario/edit.ts";
 import { checkScenario } from "./scenario/parse.ts";
 import type { Action, Scenario } from "./scenario/schema.ts";
+import type { ActionList } from "./scenario/settings.ts";
+import { withoutActions } from "./scenario/without-actions.ts";
 import type { SimEvent } from "./state/events.ts";
 import { World } from "./state/world.ts";
 import { type Exchange, type Input, nextInput, step } from "./step.ts";
@@ -45,14 +47,14 @@ export class Session {
   breakpoints: readonly Breakpoint[] = [];
 
   readonly #dags: readonly DagGraph[];
-  readonly #scenario: Scenario & { now: string };
+  /** With the actions that have been taken, and without those that they replaced. */
+  #scenario: Scenario & { now: string };
   readonly #world: World;
   readonly #link: ProcessLink;
   /** The moments that end a step, at which alone an action can be taken. */
   readonly #stepEnds = new Set<number>();
   /** The moment that the empty deployment shows. */
   readonly #origin: number;
-  #taken: { moment: number; dagId: string; action: Action }[] = [];
   #moment = 0;
   #head: number;
   #ended = false;
@@ -120,7 +122,7 @@ export class Session {
   }
 
   /**
-   * Takes an action at the current moment, and forgets what had been worked out after it.
+   * Takes an action at the current moment, and forgets what had been worked out or done after it.
    * `run` is the id of the Dag Run that it concerns. With a later virtual `time`, the clock runs on to
    * there first. Rejects with a `ScenarioError` if it names no task.
    */
@@ -141,7 +143,7 @@ export class Session {
         !target || (world.settings.start.includes(dagId) && world.runsOf(dagId)[0] === target);
       const placed = { ...action, at: (now - world.settings.startsAt) / SECOND, step: steps };
       if (!isDefaultRun) placed.run = target.runId;
-      this.#taken.push({ moment: this.events.length, dagId, action: placed });
+      this.#scenario = withAction(this.#scenario, dagId, placed);
       this.#step({ type: "action", dagId, action: placed });
       this.seek(this.events.length);
     });
@@ -149,7 +151,7 @@ export class Session {
 
   /** The scenario that plays out exactly as this session has, with every action that was taken in it. */
   exportScenario(): Scenario {
-    return this.#taken.reduce((all, { dagId, action }) => withAction(all, dagId, action), this.#scenario);
+    return this.#scenario;
   }
 
   /** Ends the task processes that are still under way. The host itself stays usable. */
@@ -209,13 +211,28 @@ export class Session {
   #forgetAfter(moment: number): void {
     const world = this.#world;
     for (let later = moment + 1; later <= world.events.length; later++) this.#stepEnds.delete(later);
+    const undone = world.events
+      .slice(moment)
+      .flatMap((event) => (event.type === "action" ? event.action : []));
     this.view.forgetAfter(moment);
     this.#head = world.positions[moment - 1] ?? this.#head;
     world.journal.truncate(this.#head);
     world.events.length = world.positions.length = moment;
     this.#link.rewind(this.#head);
-    this.#taken = this.#taken.filter((taken) => taken.moment < moment);
+    this.#dropActions(new Set(undone));
     this.#ended = false;
+  }
+
+  /** The scenario's own later actions go too, once they have been played or if a session saved them. */
+  #dropActions(undone: Set<Action>): void {
+    const { settings, actionsTaken } = this.#world;
+    const lists = Object.keys(settings.actions) as ActionList[];
+    const later = lists.flatMap((list) => settings.actions[list].slice(actionsTaken.of(list)));
+    if (later.some(({ action }) => action.step !== undefined || undone.has(action))) {
+      for (const list of lists) settings.actions[list].length = actionsTaken.of(list);
+      for (const { action } of later) undone.add(action);
+    }
+    this.#scenario = withoutActions(this.#scenario, (action) => undone.has(action));
   }
 }
 

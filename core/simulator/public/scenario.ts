@@ -14,3 +14,4 @@ export type {
   Script,
   Service,
 } from "../scenario/schema.ts";
+export { withoutActions } from "../scenario/without-actions.ts";
