@@ -34,11 +34,41 @@ declare class TextDecoder {
 
 declare class URL {
   constructor(url: string, base?: string | URL);
+  static canParse(url: string): boolean;
   href: string;
   pathname: string;
 }
 
 declare class URLSearchParams {}
+
+declare class Headers {
+  constructor(headers?: object);
+  has(name: string): boolean;
+  set(name: string, value: string): void;
+  [Symbol.iterator](): Iterator<[string, string]>;
+}
+
+declare class Request {
+  constructor(
+    input: string | URL | Request,
+    init?: { headers?: object; body?: unknown; signal?: AbortSignal | null },
+  );
+  readonly method: string;
+  readonly url: string;
+  readonly headers: Headers;
+  readonly signal: AbortSignal;
+  clone(): Request;
+  text(): Promise<string>;
+}
+
+declare class Response {
+  constructor(body: ReadableStream | null, init: { status: number; headers: Headers });
+  clone(): Response;
+}
+
+declare class ReadableStream {
+  constructor(source: { start(controller: { enqueue(bytes: Uint8Array): void; close(): void }): void });
+}
 
 declare class CompressionStream {
   constructor(format: "deflate");

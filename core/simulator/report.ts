@@ -5,6 +5,7 @@ import type { DagRunState } from "../../sdk/runtime/messages.ts";
 import type { WithHistory, WithReasons } from "../runs/extras.ts";
 import { type Instance, isOfNote, type Run, type SourceFrame } from "../runs/source.ts";
 import type { TaskState } from "../runs/states.ts";
+import type { HttpExchange } from "./scenario/http.ts";
 import { isoDate } from "./time.ts";
 
 export interface TaskReport {
@@ -25,6 +26,8 @@ export interface TaskReport {
   tries: { tryNumber: number; startDate: string; endDate: string | null; state: TaskState | null }[];
   /** What the handler printed, and every warning and error. */
   logs: { tryNumber: number; level: string; message: string; frames?: SourceFrame[]; failure?: boolean }[];
+  /** What it asked of `fetch`, over all its tries. */
+  requests: (HttpExchange["request"] & { tryNumber: number; response?: HttpExchange["reply"] })[];
 }
 
 export interface RunReport {
@@ -71,6 +74,11 @@ function reportTask(source: WithReasons & WithHistory, row: Instance): TaskRepor
       startDate: isoDate(startDate),
       endDate: dateOrNull(endDate),
       state: outcome,
+    })),
+    requests: source.history(row.id, "http").map(({ event: { tryNumber, request, reply } }) => ({
+      tryNumber,
+      ...request,
+      response: reply && reply.error === undefined ? { status: 200, ...reply } : reply,
     })),
     logs: source.history(row.id, "log").flatMap(({ event: { tryNumber, line } }) => {
       const { level, message, frames, failure } = line;

@@ -3,6 +3,7 @@
 import type { JsonValue } from "../../sdk/api/json.ts";
 import type { RuntimeFrame, SupervisorFrame } from "../../sdk/runtime/messages.ts";
 import type { LogLine } from "../runs/source.ts";
+import type { HttpExchange, HttpRequest } from "./scenario/http.ts";
 
 /** Hosts task processes: in the sandbox on a virtual clock, or as real processes on sockets. */
 export interface TaskProcesses {
@@ -26,13 +27,15 @@ export type ProcessInput =
       /** It stops at step 6, with its templates rendered, and the scenario plays the rest. */
       rendersOnly?: boolean;
     }
-  /** Replies to its requests. */
-  | { type: "frames"; frames: SupervisorFrame[] }
+  /** Replies to its requests, those over HTTP included. */
+  | { type: "frames"; frames: SupervisorFrame[]; answers?: FetchAnswer[] }
   /** Runs the timers that are due at `now`. */
   | { type: "clock" }
   | { type: "signal"; signal: "SIGTERM" | "SIGINT" }
   /** SIGKILL: the process is dropped and says nothing more. */
   | { type: "kill" };
+
+export type FetchAnswer = { id: number } & Omit<HttpExchange, "request">;
 
 export type ProcessCommand = ProcessInput & {
   /** Chosen by the caller, and never used twice with one host. */
@@ -66,6 +69,9 @@ export type ProcessOutput =
   | { type: "frame"; frame: RuntimeFrame }
   | ({ type: "log" } & LogLine)
   | ({ type: "step" } & LifecycleMark)
+  /** A sandboxed process asks for an answer. A real one tells of the one that it got. */
+  | { type: "fetch"; id: number; request: HttpRequest }
+  | ({ type: "http" } & HttpExchange)
   /** `reason` says why a process ended with no terminal message: a crash, or a limit it passed. */
   | { type: "exit"; code: number; reason?: string };
 

@@ -4,6 +4,7 @@ import { withScript } from "../../core/simulator/public/scenario.ts";
 import type { Fix } from "../../core/simulator/public/session.ts";
 import { perform } from "../state/gestures.ts";
 import { showInstance } from "./navigate.ts";
+import { editAnswer } from "./scenario/answer-dialog.tsx";
 import { setStopped } from "./scenario/deployment.ts";
 import { pinResult } from "./scenario/what-if.ts";
 import { player, useRun } from "./store.ts";
@@ -20,6 +21,8 @@ export async function applyFix(fix: Fix): Promise<void> {
   } else if (fix.kind === "script") {
     await changeScenario((scenario) => withScript(scenario, fix.dagId, fix.taskId, fix.script));
     await restart();
+  } else if (fix.kind === "answer") {
+    editAnswer({ method: fix.method, url: fix.url }, undefined, () => restart());
   } else {
     const row = useRun.getState().source!.instance(fix.instance)!;
     showInstance(row, "Why");

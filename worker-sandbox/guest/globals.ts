@@ -1,11 +1,12 @@
 import { timeGlobals } from "./clock.ts";
+import type { Network } from "./network.ts";
 import { cryptoModule } from "./node/crypto.ts";
 import { createProcessObject, type Print, type ProcessParts } from "./node/process.ts";
 import { Buffer } from "./node/shared.ts";
+import type { FetchArguments } from "./read-request.ts";
 import { BUILT_INS } from "./realm.ts";
 import type { StandIns } from "./stand-ins.ts";
 
-const NETWORK = ["fetch", "WebSocket"];
 /** A Web Worker has these and Node does not. Code that found them would take itself to be in a browser. */
 const WORKER_ONLY = ["self", "close", "postMessage", "importScripts", "location", "XMLHttpRequest"];
 
@@ -26,6 +27,8 @@ export function createGlobals(
   parts: ProcessParts,
   random: () => number,
   standIns: StandIns,
+  /** Undefined outside a task. */
+  network: () => Network | undefined,
 ): Record<string, unknown> {
   const globals: Record<string | symbol, unknown> = Object.assign(
     Object.create(null),
@@ -39,8 +42,10 @@ export function createGlobals(
       Buffer,
     },
   );
-  for (const name of NETWORK)
-    globals[name] = standIns.make({ name, reason: "needs a network, which the sandbox lacks" });
+  const reason = "needs a network, which the sandbox lacks";
+  const noFetch: (...args: unknown[]) => unknown = standIns.make({ name: "fetch", reason });
+  globals.fetch = (...args: FetchArguments) => network()?.fetch(...args) ?? noFetch(...args);
+  globals.WebSocket = standIns.make({ name: "WebSocket", reason });
   for (const name of WORKER_ONLY) globals[name] = undefined;
   globals.globalThis = new Proxy(globals, {
     get: (own, key) => (key in own ? own[key] : Reflect.get(globalThis, key)),

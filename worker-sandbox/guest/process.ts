@@ -13,6 +13,7 @@ import type { Catalog } from "./modules/catalog.ts";
 import { Loader } from "./modules/loader.ts";
 import type { Module } from "./modules/module.ts";
 import { SandboxOutside } from "./modules/sandbox-outside.ts";
+import type { Network } from "./network.ts";
 import { createBuiltIns } from "./node/built-ins.ts";
 import { Disk } from "./node/disk.ts";
 import type { Print } from "./node/process.ts";
@@ -29,6 +30,8 @@ export interface ProcessOptions extends Pick<SdkHost, "serve" | "scope"> {
   env?: Record<string, string>;
   print?: Print;
   computeMs?: number;
+  /** Answers `fetch`, once a task is running. */
+  network?(): Network;
 }
 
 /** One fresh run of a project's modules, as a new Node process would make, with an SDK of its own. */
@@ -57,7 +60,8 @@ export class GuestProcess {
   #tasks = 0;
   #edges = 0;
 
-  constructor({ catalog, entry, now, seed, env, print = () => {}, computeMs, serve, scope }: ProcessOptions) {
+  constructor(options: ProcessOptions) {
+    const { catalog, entry, now, seed, env, print = () => {}, computeMs, serve, scope, network } = options;
     this.entry = entry;
     this.env = { ...env };
     this.#catalog = catalog;
@@ -76,6 +80,7 @@ export class GuestProcess {
       { clock, env: this.env, cwd: this.disk.folder, print, exit: (code) => this.#exit(code) },
       random,
       standIns,
+      () => scope() && network?.(),
     );
     this.globals = globals;
     this.events = globals.process as EventEmitter;

@@ -6,7 +6,7 @@ export interface Absent {
   name: string;
   /** Goes on from the name: "is not installed". */
   reason: string;
-  /** Set for a part of the SDK that no worker has either: what to do without it. */
+  /** What to do without it, where that is not to pin a result. */
   advice?: string;
 }
 
@@ -48,11 +48,15 @@ export class StandIns {
     this.#watcher = watcher;
   }
 
+  /** Fails the try, even if the handler catches the error. */
+  refuse(error: StandInError): never {
+    this.failure ??= error;
+    throw this.failure;
+  }
+
   make(absent: Absent, member = ""): () => unknown {
     const touch = (): void => {
-      if (!this.#watcher.isInTask()) return;
-      this.failure ??= new StandInError(absent);
-      throw this.failure;
+      if (this.#watcher.isInTask()) this.refuse(new StandInError(absent));
     };
     const depend = (): void => {
       touch();

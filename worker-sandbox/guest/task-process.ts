@@ -10,6 +10,7 @@ import { describeThrown, framesOf } from "./failure.ts";
 import { format } from "./format.ts";
 import { cutMessage, FLOODED, LogLimit } from "./log-limit.ts";
 import type { Catalog } from "./modules/catalog.ts";
+import { Network } from "./network.ts";
 import type { Print } from "./node/process.ts";
 import { GuestProcess } from "./process.ts";
 import { enterRealm, type RealmChange } from "./realm.ts";
@@ -27,6 +28,7 @@ export const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
 export class TaskProcess {
   readonly #guest: GuestProcess;
   readonly #runtime: TaskRuntime;
+  readonly #network: Network;
   readonly #startup: SupervisorFrame;
   readonly #log = new LogLimit((line) => this.#emit({ type: "log", ...line }));
   #outputs: ProcessOutput[] = [];
@@ -47,6 +49,13 @@ export class TaskProcess {
       print: this.#print,
       serve: (bundle) => this.#serve(bundle),
       scope: () => this.#runtime.scope,
+      network: () => this.#network,
+    });
+    const { clock, standIns } = this.#guest;
+    this.#network = new Network({
+      clock,
+      standIns,
+      ask: (id, request) => this.#ask({ type: "fetch", id, request }),
     });
     this.#runtime = new TaskRuntime(this.#runtimeHost());
   }
@@ -83,6 +92,8 @@ export class TaskProcess {
       this.#crash(error);
     }
     await idle();
+    const { reads } = this.#network;
+    while (reads.length > 0 && !this.#guest.guard.tripped) await reads.shift()!().then(idle);
     const { tripped } = this.#guest.guard;
     if (tripped) this.#crash(tripped);
     if (this.#phase === "reported") this.#exit ??= { code: 0 };
@@ -95,8 +106,10 @@ export class TaskProcess {
         if (this.#phase === "loading") this.#phase = "loaded";
       }, this.#crash);
     } else if (command.type === "frames") {
-      this.#openRequests -= command.frames.length;
-      for (const frame of command.frames) this.#runtime.receive(frame);
+      const { frames, answers = [] } = command;
+      this.#openRequests -= frames.length + answers.length;
+      for (const frame of frames) this.#runtime.receive(frame);
+      for (const answer of answers) this.#network.receive(answer);
     } else if (command.type === "signal") {
       const { signal } = command;
       const isHeard = this.#guest.events.emit(signal, signal);
@@ -161,14 +174,22 @@ export class TaskProcess {
     if (this.#log.isFlooded) this.#guest.stop(`Stopped here: ${FLOODED}.`);
   }
 
-  #send(frame: RuntimeFrame): void {
-    if (frame.length === 2 && ++this.#openRequests > LIMITS.openRequests) {
+  #ask(request: ProcessOutput): void {
+    if (++this.#openRequests > LIMITS.openRequests) {
       this.#guest.stop(
         `Stopped here, past the limit of ${formatCount(LIMITS.openRequests)} requests at once.`,
       );
     }
-    this.#emit({ type: "frame", frame });
-    if (frame.length === 3) this.#phase = "reported";
+    this.#emit(request);
+  }
+
+  #send(frame: RuntimeFrame): void {
+    if (frame.length === 2) {
+      this.#ask({ type: "frame", frame });
+    } else {
+      this.#emit({ type: "frame", frame });
+      this.#phase = "reported";
+    }
   }
 
   #runtimeHost(): RuntimeHost {

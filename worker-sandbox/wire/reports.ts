@@ -5,6 +5,17 @@ import { frameSchema } from "./frames.ts";
 
 const text = v.string();
 
+const textByName = v.record(text, text);
+const request = v.object({ method: text, url: text, headers: textByName, body: v.optional(text) });
+const reply = v.object({
+  status: v.optional(v.number()),
+  headers: v.optional(textByName),
+  json: v.optional(jsonValue),
+  text: v.optional(text),
+  error: v.optional(text),
+  seconds: v.optional(v.number()),
+});
+
 const reportSchema: v.GenericSchema<unknown, ProcessReport> = v.object({
   nextTimer: v.nullable(v.pipe(v.number(), v.finite())),
   disk: v.optional(
@@ -22,6 +33,8 @@ const reportSchema: v.GenericSchema<unknown, ProcessReport> = v.object({
         rendered: v.optional(v.record(text, jsonValue)),
       }),
       v.object({ type: v.literal("frame"), frame: frameSchema }),
+      v.object({ type: v.literal("fetch"), id: v.number(), request }),
+      v.object({ type: v.literal("http"), request, reply: v.optional(reply) }),
       v.object({
         type: v.literal("log"),
         level: v.picklist(["debug", "info", "warning", "error"]),

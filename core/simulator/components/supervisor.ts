@@ -4,7 +4,7 @@ import { SKIP_KEY, type SupervisorFrame } from "../../../sdk/runtime/messages.ts
 import { formatCount, LIMITS } from "../../limits.ts";
 import type { LogLine } from "../../runs/source.ts";
 import { AIRFLOW, BOUNDS } from "../config.ts";
-import type { ProcessInput, ProcessOutput, ProcessReport } from "../runtime.ts";
+import type { FetchAnswer, ProcessInput, ProcessOutput, ProcessReport } from "../runtime.ts";
 import { addTimer, requestLaunch } from "../state/agenda.ts";
 import type { Component } from "../state/events.ts";
 import type { Process } from "../state/process.ts";
@@ -15,6 +15,7 @@ import { answerRequest } from "./api-server.ts";
 import { resetInstance } from "./clearing.ts";
 import { recordDiskUse, takeDiskNews } from "./disks.ts";
 import { startupFrame } from "./launch.ts";
+import { answerFetch } from "./network.ts";
 import { applyTerminal, failTry, mayRetry } from "./outcomes.ts";
 import { scriptedWork } from "./scripted-process.ts";
 
@@ -47,7 +48,7 @@ export function receiveReport(world: World, pid: number, report: ProcessReport):
     endProcess(world, pid, { kind: "crash", message, bySandbox: true }, null);
     return;
   }
-  const requests = report.outputs.filter(({ type }) => type === "frame").length;
+  const requests = report.outputs.filter(({ type }) => type === "frame" || type === "fetch").length;
   const process = { ...before, nextTimer: report.nextTimer, resumes: before.resumes + Math.max(1, requests) };
   if (process.held) {
     world.processes.set(pid, { ...process, held: [...process.held, ...report.outputs] });
@@ -65,7 +66,7 @@ export function receiveReport(world: World, pid: number, report: ProcessReport):
 function wrapsUp(output: ProcessOutput): boolean {
   if (output.type === "step") return output.step === 7;
   if (output.type === "log") return output.failure === true;
-  if (output.type === "exit") return true;
+  if (output.type !== "frame") return output.type === "exit";
   const [, body] = output.frame;
   return output.frame.length === 3 || (body.type === "SetXCom" && body.key === SKIP_KEY);
 }
@@ -75,6 +76,7 @@ export function receive(world: World, process: Process, outputs: ProcessOutput[]
   const { pid, instance, tryNumber } = process;
   const at = world.now;
   const replies: SupervisorFrame[] = [];
+  const answers: FetchAnswer[] = [];
   const apiIsDown = world.outageOf("api-server") !== undefined;
   for (let index = 0; index < outputs.length; index++) {
     const output = outputs[index]!;
@@ -101,6 +103,12 @@ export function receive(world: World, process: Process, outputs: ProcessOutput[]
       if (line.failure)
         process.failure ??= { kind: "error", message, frames, bySandbox: standIn !== undefined };
       world.emit({ at, type: "log", instance, tryNumber, line });
+    } else if (output.type === "fetch") {
+      const { request, ...answer } = answerFetch(world, output.request);
+      world.emit({ at, type: "http", instance, tryNumber, request, ...answer });
+      answers.push({ id: output.id, ...answer });
+    } else if (output.type === "http") {
+      world.emit({ at, instance, tryNumber, ...output });
     } else if (output.type === "exit") {
       world.processes.set(pid, process);
       endProcess(world, pid, crashOf(process, output.code, output.reason), output.code);
@@ -136,8 +144,9 @@ export function receive(world: World, process: Process, outputs: ProcessOutput[]
       return;
     }
   }
-  if (replies.length > 0) send(world, process, { type: "frames", frames: replies });
-  awaitProcess(world, process, replies.length > 0 && !process.scripted);
+  const isAnswered = replies.length + answers.length > 0;
+  if (isAnswered) send(world, process, { type: "frames", frames: replies, answers });
+  awaitProcess(world, process, isAnswered && !process.scripted);
 }
 
 function crashOf({ failure }: Process, code: number, reason: string | undefined): Failure {

@@ -7,6 +7,7 @@ import {
   type Connection,
   type DagScenario,
   type Executor,
+  type HttpAnswer,
   parseDate,
   type Scenario,
   SERVICES,
@@ -34,6 +35,7 @@ export interface Settings {
   logicalDate: number | null;
   seed: number;
   env: Record<string, string>;
+  http: readonly HttpAnswer[];
   parallelism: number;
   executor: Executor;
   workers: Worker[];
@@ -105,6 +107,7 @@ export function settingsOf(scenario: Scenario & { now: string }, start: readonly
     logicalDate: scenario.logicalDate === null ? null : parseDate(scenario.logicalDate ?? scenario.now)!,
     seed: scenario.seed ?? 1,
     env: scenario.env ?? {},
+    http: scenario.http ?? [],
     parallelism: scenario.executor === "sequential" ? 1 : (scenario.parallelism ?? AIRFLOW.parallelism),
     executor: scenario.executor ?? "local",
     workers: workersOf(scenario),

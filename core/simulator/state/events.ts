@@ -3,6 +3,7 @@ import type { DagRunState, RuntimeFrame, SupervisorFrame } from "../../../sdk/ru
 import type { LogLine } from "../../runs/source.ts";
 import type { TaskState } from "../../runs/states.ts";
 import type { LifecycleMark } from "../runtime.ts";
+import type { HttpExchange } from "../scenario/http.ts";
 import type { Action, Service } from "../scenario/schema.ts";
 import type { DagRun, TaskInstance } from "./rows.ts";
 
@@ -23,6 +24,7 @@ export type SimEvent = { at: number } /** The Dag processor has read a Dag from 
   | ({ type: "message"; to: "supervisor"; frame: RuntimeFrame } & OfTry)
   | ({ type: "step" } & LifecycleMark & OfTry)
   | ({ type: "log"; line: LogLine } & OfTry)
+  | ({ type: "http" } & HttpExchange & OfTry)
   | ({ type: "signal"; signal: "SIGTERM" | "SIGKILL" } & OfTry)
   | ({ type: "exit"; code: number } & OfTry)
   /** With no `value`, the XCom was deleted. */

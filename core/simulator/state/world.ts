@@ -99,6 +99,8 @@ export class World {
   readonly scripts = new Table<number, Script>(this.journal);
   /** By instance: what its latest try takes for granted. */
   readonly assumptions = new Table<number, Assumption>(this.journal);
+  /** By the index of an HTTP answer. */
+  readonly answersGiven = new Counts<number>(this.journal);
   readonly actionsTaken = new Counts<ActionList>(this.journal);
   /** `steps` counts the steps taken since the clock last moved. */
   readonly clock: JournaledValue<{ now: number; steps: number }>;

@@ -15,7 +15,7 @@ export interface Breakpoint {
 const STOPS: Record<Exclude<StepUnit, "event">, SimEvent["type"][]> = {
   state: ["run-state", "task-state"],
   lifecycle: ["run-state", "task-state", "step"],
-  message: ["run-state", "task-state", "message", "signal"],
+  message: ["run-state", "task-state", "message", "http", "signal"],
 };
 
 export function endsStep(event: SimEvent, unit: StepUnit, instance?: number): boolean {

@@ -3,6 +3,7 @@ import { nearest } from "../../../sdk/nearest.ts";
 import { TRIGGER_RULES } from "../../../sdk/options.ts";
 import type { Intent } from "../../edits/intent.ts";
 import { quote } from "../../words.ts";
+import { unansweredRequestOf } from "../components/network.ts";
 import { WHAT_IF } from "../scenario/edit.ts";
 import { lookUp } from "../scenario/look-up.ts";
 import type { Action, Scenario, Script } from "../scenario/schema.ts";
@@ -22,6 +23,8 @@ export type Fix = { label: string } & (
   | { kind: "script"; dagId: string; taskId: string; script: Script }
   /** Needs a value from the user: an answer to the instance's form, or a result to pin. */
   | { kind: "respond" | "pin-result"; instance: number }
+  /** Needs an answer to this request, for a new session. */
+  | { kind: "answer"; method: string; url: string }
 );
 
 /** What would get past each link of a chain, nearest first. */
@@ -111,6 +114,9 @@ function stateFixes(world: World, row: TaskInstance): Fix[] {
   if (row.stoppedBySandbox) {
     const { dagId } = world.run(run);
     const label = `Assume that ${name} succeeds`;
+    const request = unansweredRequestOf(world, row);
+    if (request)
+      fixes.push({ kind: "answer", label: "Add an HTTP answer", method: request.method, url: request.url });
     fixes.push({ kind: "pin-result", label: `Pin a result for ${name}`, instance: row.id });
     fixes.push({ kind: "script", label, dagId, taskId: row.taskId, script: WHAT_IF.assume });
   } else if (failure.kind === "timeout") {

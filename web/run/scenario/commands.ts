@@ -78,6 +78,13 @@ export const scenarioCommands: Command[] = [
     perform: async () => (await import("./dialogs.tsx")).editConnection(),
   },
   {
+    id: "scenario.answer",
+    title: "Add an HTTP answer…",
+    section,
+    icon: Plus,
+    perform: async () => (await import("./answer-dialog.tsx")).editAnswer(),
+  },
+  {
     id: "scenario.explore",
     title: "Explore outcomes…",
     section,

@@ -11,6 +11,7 @@ import { IconButton } from "../../ui/icon-button.tsx";
 import { VirtualList } from "../../ui/virtual-list.tsx";
 import { useSession, useStaleness } from "../store.ts";
 import { Sentence } from "../text.tsx";
+import { Answers } from "./answers.tsx";
 import { changeScenario } from "./change.ts";
 import { editConnection, editVariable } from "./dialogs.tsx";
 import { withoutEntries } from "./entries.ts";
@@ -137,6 +138,7 @@ export function ScenarioTab(): ReactNode {
               [type, host].join(" "),
             ])}
           />
+          <Answers answers={scenario.http} />
         </div>
       </div>
     </>

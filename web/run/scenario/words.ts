@@ -102,9 +102,9 @@ function dagEntries(dagId: string, part: DagScenario): Entry[] {
   ].flatMap((each) => each || []);
 }
 
-/** All but its Variables and Connections. */
+/** All but its Variables, Connections and HTTP answers. */
 export function entriesOf(scenario: Scenario): Entry[] {
-  const { dags = {}, variables, connections, format, ...settings } = scenario;
+  const { dags = {}, variables, connections, http, format, ...settings } = scenario;
   return [
     ...Object.entries(dags).flatMap(([dagId, part]) => dagEntries(dagId, part)),
     ...Object.entries(settings).map(([key, value]) => ({
@@ -117,6 +117,7 @@ export function entriesOf(scenario: Scenario): Entry[] {
 export function countEntries(scenario: Scenario): number {
   return (
     entriesOf(scenario).length +
+    (scenario.http?.length ?? 0) +
     Object.keys(scenario.variables ?? {}).length +
     Object.keys(scenario.connections ?? {}).length
   );

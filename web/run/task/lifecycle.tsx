@@ -11,6 +11,7 @@ import { StateBadge } from "../../ui/state-badge.tsx";
 import { VirtualList } from "../../ui/virtual-list.tsx";
 import { player } from "../store.ts";
 import { Json } from "../text.tsx";
+import { Exchange } from "./exchange.tsx";
 import { LogText } from "./logs.tsx";
 import { useTry } from "./tries.tsx";
 
@@ -54,6 +55,8 @@ function EventLine({ event }: { event: SimEvent }): ReactNode {
       return by(event.by, <StateBadge state={event.row.state} />);
     case "log":
       return by("log", <LogText line={event.line} />);
+    case "http":
+      return by("fetch", <Exchange event={event} />);
     case "signal":
       return by("signal", <b className="mono tone-warning">{event.signal}</b>);
     case "exit":
@@ -66,7 +69,7 @@ function EventLine({ event }: { event: SimEvent }): ReactNode {
 export function Lifecycle({ source, row }: { source: WithHistory; row: Instance }): ReactNode {
   const [tryNumber, picker] = useTry(row);
   const history = source
-    .history(row.id, "task-state", "step", "message", "log", "signal", "exit")
+    .history(row.id, "task-state", "step", "message", "http", "log", "signal", "exit")
     .filter(({ event }) => event.tryNumber === tryNumber && (event.type !== "log" || isOfNote(event.line)));
   // A try that was deferred has several processes. The steps are those of its latest.
   const reached = new Map<number, number>();
