@@ -5,6 +5,8 @@ export interface AssetName {
   name?: string;
   uri?: string;
   alias?: string;
+  /** A watcher updates it, from outside any Dag. */
+  watched?: boolean;
 }
 
 /** What a task that succeeded reports of one of its outlets. */
@@ -19,4 +21,14 @@ export type AssetCondition = AssetName | { op: "all" | "any"; of: AssetCondition
 export function namesAsset({ name, uri, alias }: AssetName, asset: AssetName): boolean {
   if (alias !== undefined) return alias === asset.alias;
   return (name ?? asset.name) === asset.name && (uri ?? asset.uri) === asset.uri;
+}
+
+/** All that it can be looked up by. The first is the one to show. */
+export function namesOf({ name, uri, alias }: AssetName): string[] {
+  return [...new Set([name, uri, alias])].filter((each) => each !== undefined);
+}
+
+export function assetsIn(condition: AssetCondition | undefined): AssetName[] {
+  if (!condition) return [];
+  return "op" in condition ? condition.of.flatMap(assetsIn) : [condition];
 }

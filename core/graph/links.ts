@@ -1,7 +1,7 @@
 // What ties Dags to each other: triggers, sensors and assets.
 
 import { addUnder } from "../lists-by-key.ts";
-import { type AssetCondition, type AssetName, namesAsset } from "./assets.ts";
+import { type AssetName, assetsIn, namesAsset, namesOf } from "./assets.ts";
 import type { DagGraph, JsonValue, Task } from "./graph.ts";
 
 /** The operators' arguments that hold the id of a Dag, or of tasks or groups. */
@@ -44,19 +44,22 @@ export function idsGiven({ operator, kind }: Task, names: string[]): string[] {
 /** A marker takes a sensor's arguments, and waits for nothing. */
 export const isMarker = ({ operator }: Task): boolean => Boolean(operator?.type.endsWith("Marker"));
 
-function assetsIn(condition: AssetCondition | undefined): AssetName[] {
-  if (!condition) return [];
-  return "op" in condition ? condition.of.flatMap(assetsIn) : [condition];
+/** The seconds by which the date that a sensor waits for lies before its own. Undefined if that is computed. */
+export function awaitedDelta({ operator, mapped }: Task): number | undefined {
+  const { execution_delta: delta, execution_date_fn: computes } = operator?.arguments ?? {};
+  // A subclass may choose its dates in any way.
+  if (mapped || computes || !/^ExternalTaskSensor(?:Async)?$/.test(operator?.type ?? "")) return undefined;
+  return typeof delta === "number" ? delta : delta ? undefined : 0;
 }
 
 export function linksOf(dags: DagGraph[]): Link[] {
-  const awaited = new Map<string | undefined, { dag: string; asset: AssetName }[]>();
-  const keysOf = ({ name, uri, alias }: AssetName) => [...new Set([name, uri, alias])].filter(Boolean);
+  const awaited = new Map<string, { dag: string; asset: AssetName }[]>();
   for (const { id, assets } of dags)
-    for (const asset of assetsIn(assets)) addUnder(awaited, keysOf(asset)[0], { dag: id, asset });
+    for (const asset of assetsIn(assets)) addUnder(awaited, namesOf(asset)[0]!, { dag: id, asset });
   const links: Link[] = [];
   for (const { id, tasks } of dags) {
     for (const task of tasks) {
+      if (!task.operator && !task.outlets) continue;
       const own = { dag: id, task: task.id };
       for (const dag of idsGiven(task, ID_ARGUMENTS.triggered))
         links.push({ kind: "trigger", from: own, to: { dag } });
@@ -66,7 +69,7 @@ export function linksOf(dags: DagGraph[]): Link[] {
         for (const from of ends) links.push({ kind: "sensor", from, to: own });
       }
       for (const outlet of task.outlets ?? []) {
-        const keys = keysOf(outlet);
+        const keys = namesOf(outlet);
         const waiting = keys.flatMap((key) => awaited.get(key) ?? []);
         const started = waiting.filter(({ asset }) => namesAsset(asset, outlet)).map(({ dag }) => dag);
         for (const dag of new Set(started))

@@ -1,7 +1,7 @@
+import { checkAcrossDags } from "../../core/checks/across/across.ts";
 import { checkDag, ERROR_CHECKS, OTHER_CHECKS } from "../../core/checks/checks.ts";
 import { packedPaths } from "../../core/checks/packed-paths.ts";
 import { withTextFixes } from "../../core/checks/text-fixes.ts";
-import { unknownIds } from "../../core/checks/unknown-ids.ts";
 import { unstableGraphs } from "../../core/checks/unstable-graph.ts";
 import type { Trial } from "../../core/edits/runner.ts";
 import { buildDag } from "../../core/graph/build-dag.ts";
@@ -103,9 +103,10 @@ function findUnstable(
 async function completed(
   { evaluation, mentions }: Omit<Trial, "complete">,
   ran: RanEntry[],
-  files: Files,
+  project: Project,
   conditions: Conditions,
 ): Promise<Evaluation> {
+  const { files } = project;
   const { dags, sites } = evaluation;
   const found: Problem[] = [];
   for (const each of ran) {
@@ -118,7 +119,7 @@ async function completed(
   }
   const ofDags = dags.flatMap((dag) => checkDag(dag, sites, files, OTHER_CHECKS));
   const problems = distinctProblems(
-    found.concat(evaluation.problems, ofDags, unknownIds(evaluation, mentions, files)),
+    found.concat(evaluation.problems, ofDags, checkAcrossDags(evaluation, mentions, project)),
   );
   return { ...evaluation, problems: withTextFixes({ ...evaluation, problems }, files) };
 }
@@ -170,7 +171,7 @@ export async function tryProject(project: Project, conditions: Conditions): Prom
   let dags: Findings["dags"] = [];
   let mentions: Mention[] = [];
   const ran: RanEntry[] = [];
-  const complete = (): Promise<Evaluation> => completed({ evaluation, mentions }, ran, files, conditions);
+  const complete = (): Promise<Evaluation> => completed({ evaluation, mentions }, ran, project, conditions);
   let entries: string[];
   try {
     entries = findEntries(project);

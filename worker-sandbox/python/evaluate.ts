@@ -1,4 +1,4 @@
-import { unknownIds } from "../../core/checks/unknown-ids.ts";
+import { checkAcrossDags, isAcrossDags } from "../../core/checks/across/across.ts";
 import { unstableGraphs } from "../../core/checks/unstable-graph.ts";
 import type { Trial } from "../../core/edits/runner.ts";
 import type { Evaluation, Site } from "../../core/graph/graph.ts";
@@ -130,10 +130,12 @@ export class MixedEvaluator {
     joined.dags = withReads(joined.dags, mentions);
     const complete = async (): Promise<Evaluation> => {
       const later = found.flatMap(({ dag, warnings }) => (evaluation.dags.includes(dag) ? warnings() : []));
-      later.push(...unknownIds(joined, mentions, files));
+      later.push(...checkAcrossDags(joined, mentions, project));
       for (const { findUnstable } of findings) later.push(...((await findUnstable?.()) ?? []));
       // Of two equal problems the later is kept, which has its fix.
-      const ofScripts = (await scriptTrial?.complete())?.problems.filter(isShown) ?? [];
+      const ofScripts =
+        (await scriptTrial?.complete())?.problems.filter((each) => isShown(each) && !isAcrossDags(each)) ??
+        [];
       return { ...joined, problems: distinctProblems(joined.problems.concat(later, ofScripts)) };
     };
     return { evaluation: joined, mentions, complete };

@@ -172,6 +172,8 @@ def _task(task: BaseOperator) -> Record:
     arguments = {
         name: value for name, value in task._arguments.items() if name not in ("op_args", "op_kwargs")
     }
+    # `default_args` may give these too.
+    arguments |= {name: own[name] for name in ("execution_delta", "execution_date_fn") if own.get(name)}
     return {
         "id": task.task_id,
         "name": task._name,

@@ -14,7 +14,9 @@ def asset_of(theirs: Any) -> assets.AssetCondition | None:
     if "AssetAlias" in names:
         return assets.AssetAlias(theirs.name)
     if "Asset" in names:
-        return assets.Asset(getattr(theirs, "name", None), theirs.uri)
+        return assets.Asset(
+            getattr(theirs, "name", None), theirs.uri, watchers=getattr(theirs, "watchers", ())
+        )
     if "AssetRef" in names:
         return assets.Asset.ref(name=getattr(theirs, "name", None), uri=getattr(theirs, "uri", None))
     return None

@@ -76,6 +76,9 @@ class Asset(_Named):
         self.watchers = watchers
         super().__init__(name=self.name, uri=self.uri)
 
+    def _record(self) -> dict[str, Any]:
+        return self._names | ({"watched": True} if self.watchers else {})
+
     @staticmethod
     def ref(*, name: str | None = None, uri: str | None = None) -> AssetCondition:
         if bool(name) == bool(uri):
