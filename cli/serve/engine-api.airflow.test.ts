@@ -20,7 +20,7 @@ async function serve(folder) {
   async function evaluate(texts, worker = "w") {
     const changes = [...fileChangesBetween(new Map(), new Map(Object.entries(texts)))];
     const question = { worker, isFirst: true, method: "evaluate", conditions: { now: 0, seed: 1 }, changes };
-    const { dags, problems } = JSON.parse((await (await ask("engine", question)).json()).json);
+    const { dags, problems } = (await (await ask("engine", question)).json()).answer;
     return dags[0]?.id ?? problems[0].message;
   }
   return { ask, evaluate, kill };

@@ -1,11 +1,13 @@
 // Under `--python` the page's workers are here, beside the interpreter.
 
+import { setTimeout } from "node:timers/promises";
 import * as v from "valibot";
 import type { Intent } from "../../core/edits/intent.ts";
 import type { GraphGuest } from "../../worker-sandbox/guest/graph-guest.ts";
 import { answerOf, type GuestWorker, started } from "../../worker-sandbox/host/guest-worker.ts";
 import type { OwnPython } from "../../worker-sandbox/own-python/own-python.ts";
 import { spawnOwnPythonThread } from "../../worker-sandbox/own-python/thread.ts";
+import { withSiteNumbers } from "../../worker-sandbox/wire/encode.ts";
 import { type Api, call } from "./api.ts";
 
 /** A tab that is closed does not say so. One whose worker has gone sends its files again. */
@@ -24,7 +26,10 @@ const question = v.object({
   intent: v.optional(v.looseObject({ op: v.string() })),
 });
 
-export function engineApi(python: OwnPython): Api {
+/** A keystroke is both saved and evaluated. Saving holds this thread, so it waits until Python has its job. */
+const SAVE_AFTER_MS = 20;
+
+export function engineApi(python: OwnPython, folder: Api): Api {
   /** The one used last comes last. */
   const workers = new Map<string, GuestWorker<GraphGuest>>();
 
@@ -49,13 +54,13 @@ export function engineApi(python: OwnPython): Api {
       edit: () => worker.api.edit(request, dagId, intent as Intent),
       optionSources: () => worker.api.optionSources(request, dagId!, taskId),
     };
-    const json = JSON.stringify(await answerOf<unknown>(worker, questions[method]()), (_, value) =>
-      value instanceof Uint32Array ? [...value] : value,
-    );
-    return { json };
+    const answer = await answerOf<object>(worker, questions[method]());
+    return { answer: withSiteNumbers(answer, (numbers) => Array.from(numbers)) };
   }
 
   return new Map([
+    ...folder,
+    ["save", (input) => setTimeout(SAVE_AFTER_MS, input).then(folder.get("save"))],
     ["engine", call(question, answer)],
     ["engine-end", call(v.object({ worker: v.string() }), ({ worker }) => end(worker) ?? {})],
   ]);

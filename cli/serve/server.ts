@@ -85,7 +85,8 @@ export async function serveProject(
   const token = randomBytes(24).toString("hex");
   const watcher = new Watcher(project.root);
   const info = python && { path: python.path, ...(await python.start()) };
-  const api = new Map([...folderApi(project, watcher, info), ...(python ? engineApi(python) : [])]);
+  const folder = folderApi(project, watcher, info);
+  const api = python ? engineApi(python, folder) : folder;
   // It lists the site's files now, and looks up nothing else.
   const sendSite = sirv(site, { extensions: [] });
 

@@ -41,6 +41,10 @@ export class OwnReader implements DagReader {
   #newFiles: string[] = [];
   /** Kept for one evaluation, so that each of its files does not wait for the same failure. */
   #unusable: Answer | undefined;
+  /** Those of this evaluation. Looking at them marks no Dag file as depending on them. */
+  #files: Files = new Map();
+  /** What each Dag file last read. It is sent with the next job, which then need not stop to ask. */
+  readonly #lastRead = new Map<string, string[]>();
 
   constructor(line: Line) {
     this.#line = line;
@@ -48,6 +52,7 @@ export class OwnReader implements DagReader {
 
   dataVersion(files: Files): number {
     this.#unusable = undefined;
+    this.#files = files;
     this.#ask({ job: "check" });
     const paths = [...(unlessUnreadable(() => files.keys()) ?? [])].filter(
       (path) => !isPackageFile(path) && !isOnNoDisk(path),
@@ -63,6 +68,7 @@ export class OwnReader implements DagReader {
     { entry, variables, importPaths }: ParseRequest,
     { files, now, seed, env }: ParseSurroundings,
   ): FileRecord {
+    const textOf = (path: string) => [path, unlessUnreadable(() => this.#files.get(path)) ?? null];
     const job = {
       job: "parse",
       entry,
@@ -71,8 +77,12 @@ export class OwnReader implements DagReader {
       seed,
       env: withVariables(env, variables),
       newFiles: this.#newFiles,
+      texts: Object.fromEntries((this.#lastRead.get(entry) ?? []).map(textOf)),
     };
-    return resultOf(this.#ask(job, files), entry);
+    const { read, ...record } = resultOf<FileRecord & { read: string[] }>(this.#ask(job, files), entry);
+    this.#lastRead.set(entry, read);
+    for (const path of read) unlessUnreadable(() => files.get(path));
+    return record;
   }
 
   syntaxOf(text: string): unknown {

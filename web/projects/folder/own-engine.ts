@@ -2,6 +2,7 @@
 
 import type { GraphGuest, SentRequest } from "../../../worker-sandbox/guest/graph-guest.ts";
 import type { GuestWorker } from "../../../worker-sandbox/host/guest-worker.ts";
+import { withSiteNumbers } from "../../../worker-sandbox/wire/encode.ts";
 import { fileChangesBetween, withFileChanges } from "../../../worker-sandbox/wire/file-changes.ts";
 import { ask } from "./server.ts";
 
@@ -18,11 +19,8 @@ export function spawnOnServer(): GuestWorker<GraphGuest> {
     const isFirst = !files;
     files = withFileChanges(files ?? new Map(), request.changes);
     const question = { ...request, ...more, worker, isFirst, method, changes: [...request.changes] };
-    const { json } = await ask<{ json?: string }>("engine", question);
-    if (json !== undefined)
-      return JSON.parse(json, (key, value) =>
-        key === "siteNumbers" && Array.isArray(value) ? Uint32Array.from(value) : value,
-      );
+    const { answer } = await ask<{ answer?: object }>("engine", question);
+    if (answer) return withSiteNumbers(answer, (numbers) => new Uint32Array(numbers)) as Answer;
     if (isEnded) throw new Error("A newer request took its place");
     // The server has no such worker any more.
     const changes = fileChangesBetween(new Map(), files);

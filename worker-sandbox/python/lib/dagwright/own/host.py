@@ -1,6 +1,5 @@
 """Stands for `_host`, which the sandbox supplies to the code that both engines share."""
 
-import functools
 import site
 import sys
 from datetime import UTC, datetime
@@ -14,6 +13,10 @@ settings: dict[str, Any] = {}
 
 channel: Channel | None = None
 """Set in the process of a job."""
+
+texts: dict[str, str | None] = {}
+"""The project's files that the job has read, and so depends on."""
+_sent_ahead: dict[str, str | None] = {}
 
 
 def connect(start: dict[str, Any], scratch: str) -> None:
@@ -43,19 +46,21 @@ def zone_offset(zone: str, epoch_ms: float) -> float | None:
     return None if offset is None else offset.total_seconds()
 
 
-def attach(to_server: Channel | None) -> None:
-    global channel
-    channel = to_server
-    read.cache_clear()
+def attach(to_server: Channel | None, sent_ahead: dict[str, str | None] | None = None) -> None:
+    global channel, _sent_ahead
+    channel, _sent_ahead = to_server, sent_ahead or {}
+    texts.clear()
 
 
-@functools.cache
 def read(path: str) -> str | None:
-    """A file's text as the host has it, saved or not. Asking also tells the host that the job depends on it."""
-    if not channel:
-        return None
-    channel.send({"ask": path})
-    return channel.receive().get("text")
+    """A file's text as the host has it, saved or not."""
+    if channel and path not in texts:
+        if path in _sent_ahead:
+            texts[path] = _sent_ahead[path]
+        else:
+            channel.send({"ask": path})
+            texts[path] = channel.receive().get("text")
+    return texts.get(path)
 
 
 peek = read

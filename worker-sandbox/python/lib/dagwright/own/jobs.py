@@ -8,7 +8,7 @@ from typing import IO, Any
 from dagwright.host.errors import fault_of
 from dagwright.host.record import records
 from dagwright.host.sites import sites
-from dagwright.own import mirror, real, watch
+from dagwright.own import host, mirror, real, shortcuts, watch
 from dagwright.own.chance import Chance
 from dagwright.own.loading import Refusal, create_tables, load, new_bag
 from dagwright.own.planning import plan
@@ -35,6 +35,8 @@ def warm_up() -> None:
     real.task(lambda: None)
     mirror.warm_up()
     watch.install()
+    shortcuts.install()
+    rehearse()
 
 
 def _is_cycle(refusal: Refusal) -> bool:
@@ -54,7 +56,7 @@ def _fault(refusal: Refusal) -> Message:
 
 
 def parse(job: Message, crash: IO[str]) -> Message:
-    """Gives a `FileRecord` of `core/python/records.ts`."""
+    """Gives a `FileRecord` of `core/python/records.ts`, and the files that were `read`."""
     sites.__init__(enabled=True)
     chance = Chance(job["now"], job["seed"])
     # An argument is recorded as it is written, and not as the text of the file that it names.
@@ -80,7 +82,7 @@ def parse(job: Message, crash: IO[str]) -> Message:
                 each["timing"] |= plan(by_id[each["id"]], job["now"])
         except Exception as error:
             faults.append(_fault(Refusal(error, "", by_id[each["id"]])))
-    return result | {"sites": sites.rows} | ({"fault": faults[0]} if faults else {})
+    return result | {"sites": sites.rows, "read": list(host.texts)} | ({"fault": faults[0]} if faults else {})
 
 
 def render(job: Message, crash: IO[str]) -> list[list[Message]]:

@@ -73,9 +73,6 @@ def enter_project(location: str, import_paths: list[str]) -> None:
     sys.path += [
         folder for folder in dict.fromkeys(_import_folders(location, import_paths)) if folder not in sys.path
     ]
-    for folder in list(sys.path_importer_cache):
-        if f"{folder}/".startswith(ROOT):
-            del sys.path_importer_cache[folder]
     os.chdir(ROOT)
 
 

@@ -57,7 +57,7 @@ def _work(channel: Channel) -> NoReturn:
             with suppress(Exception):
                 rehearse()
         job = channel.receive()
-        host.attach(channel)
+        host.attach(channel, job.get("texts"))
         home.set_environment(job["env"])
         env = dict(os.environ)
         answer = json.dumps(_answer(job))

@@ -7,7 +7,7 @@ import sys
 import sysconfig
 from contextlib import suppress
 
-from dagwright.host.sites import is_in_project
+from dagwright.host.sites import ROOT, is_in_project
 from dagwright.own import home
 
 
@@ -51,6 +51,9 @@ class Warmth:
         for name, module in list(sys.modules.items()):
             if is_in_project(file_of(module) or ""):
                 del sys.modules[name]
+        for folder in list(sys.path_importer_cache):
+            if f"{folder}/".startswith(ROOT):
+                del sys.path_importer_cache[folder]
         # The collector would make each job copy the memory that it shares with this process.
         gc.freeze()
 
