@@ -2,8 +2,8 @@
 
 import type { JsonValue } from "../../sdk/api/json.ts";
 import type { DagRunState } from "../../sdk/runtime/messages.ts";
-import type { WithHistory, WithReasons } from "../runs/extras.ts";
-import { type Instance, isOfNote, type Run, type SourceFrame } from "../runs/source.ts";
+import { hasHistory, type WithReasons } from "../runs/extras.ts";
+import { type Instance, isOfNote, type LogLine, type Run, type SourceFrame } from "../runs/source.ts";
 import type { TaskState } from "../runs/states.ts";
 import type { HttpExchange } from "./scenario/http.ts";
 import { isoDate } from "./time.ts";
@@ -43,7 +43,7 @@ export interface RunReport {
 
 const dateOrNull = (time: number | null): string | null => (time === null ? null : isoDate(time));
 
-export function reportRun(source: WithReasons & WithHistory, run: Run): RunReport {
+export function reportRun(source: WithReasons, run: Run): RunReport {
   return {
     dagId: run.dagId,
     runId: run.runId,
@@ -56,7 +56,15 @@ export function reportRun(source: WithReasons & WithHistory, run: Run): RunRepor
   };
 }
 
-function reportTask(source: WithReasons & WithHistory, row: Instance): TaskReport {
+/** A history also has the tries that are too many to list. */
+function logOf(source: WithReasons, { id, tries }: Instance): { tryNumber: number; line: LogLine }[] {
+  if (hasHistory(source)) return source.history(id, "log").map(({ event }) => event);
+  return tries.flatMap(({ tryNumber }) =>
+    (source.logs(id, tryNumber) ?? []).map(({ line }) => ({ tryNumber, line })),
+  );
+}
+
+function reportTask(source: WithReasons, row: Instance): TaskReport {
   return {
     id: row.taskId,
     mapIndex: row.mapIndex,
@@ -75,12 +83,14 @@ function reportTask(source: WithReasons & WithHistory, row: Instance): TaskRepor
       endDate: dateOrNull(endDate),
       state: outcome,
     })),
-    requests: source.history(row.id, "http").map(({ event: { tryNumber, request, reply } }) => ({
-      tryNumber,
-      ...request,
-      response: reply && reply.error === undefined ? { status: 200, ...reply } : reply,
-    })),
-    logs: source.history(row.id, "log").flatMap(({ event: { tryNumber, line } }) => {
+    requests: (hasHistory(source) ? source.history(row.id, "http") : []).map(
+      ({ event: { tryNumber, request, reply } }) => ({
+        tryNumber,
+        ...request,
+        response: reply && reply.error === undefined ? { status: 200, ...reply } : reply,
+      }),
+    ),
+    logs: logOf(source, row).flatMap(({ tryNumber, line }) => {
       const { level, message, frames, failure } = line;
       return isOfNote(line) ? [{ tryNumber, level, message, frames, failure }] : [];
     }),

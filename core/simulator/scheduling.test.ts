@@ -109,13 +109,16 @@ test("failFast fails what runs and skips what waits", async () => {
   expect(why("slow").sentence).toBe("Failed: the Dag has failFast and `a` failed.");
 });
 
-test("dagrunTimeout fails the run and skips what is unfinished", async () => {
+test("dagrunTimeout fails the run and skips what is under way", async () => {
   const { states, view } = await play(
     CHAIN,
     { tasks: { b: { seconds: 100 } } },
     { dag: { dagrunTimeout: 10 } },
   );
-  expect(states()).toEqual({ a: "success", b: "skipped", c: "skipped" });
+  expect(states()).toEqual({ a: "success", b: "skipped", c: "none" });
+  expect(view.sentence(view.instances(0, "c")[0].id)).toBe(
+    "No state yet: its run has ended: it passed its dagrunTimeout of 10 s.",
+  );
   expect([view.run(0).state, secondsIn(view.run(0).endDate)]).toEqual(["failed", 10]);
 });
 

@@ -47,11 +47,11 @@ export function schedulerPass(world: World, runId: number): void {
   world.passes.delete(runId);
   const { unfinished, stateless, underWay } = world.progress.get(runId)!;
   if (wasOver) {
-    finishByLeaves(world, run);
+    finish(world, run, endByLeaves(world, run));
   } else if (unfinished === 0 || world.unjudged.get(runId)) {
     requestPass(world, runId, world.now + (underWay > 0 ? world.dag(run.dagId).passMs : 0));
   } else if (unfinished === stateless) {
-    finishIfDeadlocked(world, run);
+    finish(world, run, endByDeadlock(world, run));
   }
 }
 
@@ -74,31 +74,42 @@ function start(world: World, row: TaskInstance): void {
   else schedule(world, row, row.state === "none" ? READY : { kind: "retry-due" }, "scheduler", next);
 }
 
-/** Once every task has finished, only the leaves count. */
-function finishByLeaves(world: World, run: DagRun): void {
-  const rows = world.instancesIn(run);
-  const leaf = rows.find((row) => isFailed(row.state) && world.taskOf(row).isLeaf);
-  const hidden = rows.find((row) => row.state === "failed")?.since ?? null;
-  const fine: RunReason = rows.length ? { kind: "leaves-fine", hidden } : { kind: "no-tasks" };
-  if (leaf) finishRun(world, run, "failed", { kind: "leaf-failed", leaf: leaf.since });
-  else finishRun(world, run, "success", fine);
+export interface Ending {
+  state: "success" | "failed";
+  reason: RunReason;
 }
 
-function finishIfDeadlocked(world: World, run: DagRun): void {
+function finish(world: World, run: DagRun, ending: Ending | undefined): void {
+  if (ending) finishRun(world, run, ending.state, ending.reason);
+}
+
+/** Once every task has finished, only the leaves count. */
+export function endByLeaves(world: World, run: DagRun): Ending {
+  const rows = world.instancesIn(run);
+  const leaf = rows.find((row) => isFailed(row.state) && world.taskOf(row).isLeaf);
+  if (leaf) return { state: "failed", reason: { kind: "leaf-failed", leaf: leaf.since } };
+  const hidden = rows.find((row) => row.state === "failed")?.since ?? null;
+  return { state: "success", reason: rows.length ? { kind: "leaves-fine", hidden } : { kind: "no-tasks" } };
+}
+
+/** For a run whose unfinished instances all have no state, and cannot start. */
+export function endByDeadlock(world: World, run: DagRun): Ending | undefined {
   const stuck = world.instancesIn(run).filter((row) => row.state === "none");
   // Airflow does not look for a deadlock while something outside the run might still free a task.
   const mayBeFreed = stuck.some((row) => {
     const { dependsOnPast, maxActiveTisPerDag, maxActiveTisPerDagrun } = world.taskOf(row).options;
     return dependsOnPast || maxActiveTisPerDag !== undefined || maxActiveTisPerDagrun !== undefined;
   });
-  if (mayBeFreed) return;
+  if (mayBeFreed) return undefined;
   const first = stuck.find((row) => world.upstreamOf(row).every(({ state }) => isFinished(state)))!;
-  finishRun(world, run, "failed", { kind: "deadlock", stuck: first.id });
+  return { state: "failed", reason: { kind: "deadlock", stuck: first.id } };
 }
 
+/** An instance with no state keeps none: Airflow's query for the unfinished ones does not match a null. */
 export function timeOutRun(world: World, run: DagRun): void {
   for (const row of world.instancesIn(run)) {
-    if (!isFinished(row.state)) setState(world, row, "skipped", { kind: "run-timeout" }, "scheduler");
+    if (row.state !== "none" && !isFinished(row.state))
+      setState(world, row, "skipped", { kind: "run-timeout" }, "scheduler");
   }
   finishRun(world, run, "failed", { kind: "timeout" });
 }

@@ -47,11 +47,19 @@ export type Reason =
   | { kind: "no-map"; source: string | null }
   | ({ kind: "map-source" } & Cause)
   | ({ kind: "setup" } & Cause)
-  | ({ kind: "fail-fast" } & Cause);
+  | ({ kind: "fail-fast" } & Cause)
+  | Told;
+
+/** Of a real run, where what happened is none of the simulator's doings. It completes "Failed: …". */
+export interface Told {
+  kind: "told";
+  clause: string;
+}
 
 export type RunReason =
   | { kind: "created" | "cleared" | "started" | "no-tasks" | "timeout" }
   /** `hidden` and `leaf` are indexes of `task-state` events; `hidden` is a failure that no leaf reflects. */
   | { kind: "leaves-fine"; hidden: number | null }
   | { kind: "leaf-failed"; leaf: number }
-  | { kind: "deadlock"; stuck: number };
+  | { kind: "deadlock"; stuck: number }
+  | Told;

@@ -102,7 +102,7 @@ export function placeToLook(world: World, row: TaskInstance): Place | undefined 
       part: "scheduler",
       advice: "Look at the limit that is named, and at the tasks that hold its slots.",
     };
-  if (kind === "run")
+  if (kind === "run" && world.run(row.run).state === "queued")
     return { part: "scheduler", advice: "Look at whether the Dag is paused, and at its maxActiveRuns." };
   return kind === "unknown-rule" || kind === "never"
     ? { part: "dag-folder", advice: "Look at the task's trigger rule." }

@@ -52,6 +52,8 @@ const FIXED: Partial<Record<Reason["kind"], string>> = {
 
 function reasonClause(world: World, row: TaskInstance, reason: Reason): string {
   switch (reason.kind) {
+    case "told":
+      return reason.clause;
     case "queued": {
       const obstacle = obstacleOf(world, row);
       return `it has its slots, ${obstacle ? `but ${obstacleClause(obstacle)}` : "and the executor is about to start it"}`;
@@ -196,7 +198,7 @@ function causeClause(world: World, { cause, firstCause }: Cause): string {
 function waitClause(world: World, row: TaskInstance, wait: Wait): string {
   switch (wait.kind) {
     case "run":
-      return `its run is queued: ${queuedClause(world, wait.run)}`;
+      return `its run ${wait.run.state === "queued" ? "is queued" : "has ended"}: ${runClause(world, wait.run)}`;
     case "unknown-rule":
       return `Airflow does not know the trigger rule "${wait.rule}", so it can never start.${didYouMean(wait.rule, TRIGGER_RULES)}`;
     case "upstream": {
@@ -274,6 +276,8 @@ export function noRunSentence(world: World): string {
 function runClause(world: World, run: DagRun): string {
   const { reason } = run;
   switch (reason.kind) {
+    case "told":
+      return reason.clause;
     case "created":
     case "cleared":
       return queuedClause(world, run);

@@ -17,12 +17,13 @@ export type Wait =
   | { kind: "limit"; limit: Limit }
   | { kind: "scheduler" };
 
-export const isWaiting = ({ state }: TaskInstance): boolean => state === "none" || state === "scheduled";
+export const isWaiting = ({ state, reason }: TaskInstance): boolean =>
+  (state === "none" || state === "scheduled") && reason.kind !== "told";
 
 /** For an instance that is scheduled or has no state. */
 export function waitOf(world: World, row: TaskInstance): Wait {
   const run = world.run(row.run);
-  if (run.state === "queued") return { kind: "run", run };
+  if (run.state !== "running" && run.reason.kind !== "deadlock") return { kind: "run", run };
   if (row.state === "scheduled") {
     const limit = limitReached(world, row);
     return limit ? { kind: "limit", limit } : { kind: "scheduler" };
