@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
+import { concerning } from "../core/graph/concerns.ts";
 import type { DagGraph, Evaluation } from "../core/graph/graph.ts";
 import type { Problem } from "../core/graph/problem.ts";
 import { createWorkspace, type Workspace, type WorkspaceOptions } from "../core/workspace/workspace.ts";
@@ -52,7 +53,7 @@ export interface Loaded {
   evaluation: Evaluation;
   /** The chosen Dags that Airflow would load. */
   dags: DagGraph[];
-  /** Leaving out those of Dags that were not chosen. */
+  /** Leaving out those of Dags that were not chosen, and of their files. */
   problems: Problem[];
   /** False if a chosen Dag does not load, or there is nothing to load. */
   ok: boolean;
@@ -67,12 +68,14 @@ function chooseDags(evaluation: Evaluation, dagId: string | undefined): Loaded {
     throw new UsageError(`There is no Dag "${dagId}".${didYouMean(dagId, ids)}`);
   }
   const isFound = dagId === undefined ? allRan && ids.length > 0 : ids.includes(dagId);
+  const isWanted =
+    dagId !== undefined && chosen[0]
+      ? concerning(chosen[0], evaluation)
+      : ({ dag }: Problem) => dagId === undefined || dag === undefined || dag === dagId;
   return {
     evaluation,
     dags: chosen.filter((dag) => dag.loads),
-    problems: evaluation.problems.filter(
-      ({ dag }) => dagId === undefined || dag === undefined || dag === dagId,
-    ),
+    problems: evaluation.problems.filter(isWanted),
     ok: isFound && chosen.every((dag) => dag.loads),
   };
 }

@@ -53,9 +53,9 @@ export function typeProblems(
 ): Problem[] {
   const dags = evaluation.dags.filter(({ id }) => dagId === undefined || id === dagId);
   const handlers = evaluation.handlers.filter((each) => dagId === undefined || each.dagId === dagId);
-  const entries = [...[...dags, ...handlers].map(({ entry }) => entry), ...evaluation.failedEntries].filter(
-    isScript,
-  );
+  const stopped = new Set(problems.flatMap(({ entries, file }) => entries ?? file));
+  const failed = evaluation.failedEntries.filter((entry) => dagId === undefined || stopped.has(entry));
+  const entries = [...[...dags, ...handlers].map(({ entry }) => entry), ...failed].filter(isScript);
   if (entries.length === 0) return [];
 
   const prefix = normalize(`${root}/`);

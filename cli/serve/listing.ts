@@ -15,7 +15,7 @@ import { boundaryFault, Refused } from "./boundary.ts";
 
 /** A disk's clock is coarse, so a file this fresh may change again under the same time. */
 const SETTLES_IN_MS = 2_000;
-const SETTINGS_FILES = ["package.json", "tsconfig.json", ".env"];
+const SETTINGS_FILES = ["package.json", "tsconfig.json", "dagwright.json", ".env"];
 
 export interface Walk extends FolderWalk {
   temporaries: { path: string; writer: number }[];

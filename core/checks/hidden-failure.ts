@@ -1,5 +1,5 @@
 import { freeName } from "../free-name.ts";
-import type { DagGraph } from "../graph/graph.ts";
+import type { DagGraph, Task } from "../graph/graph.ts";
 import type { Fix } from "../graph/problem.ts";
 import { listOf } from "../words.ts";
 import type { Check } from "./check.ts";
@@ -30,6 +30,10 @@ function freshId({ tasks, groups }: DagGraph): string {
   return freeName("outcome", "_", (id) => taken.has(id));
 }
 
+/** One with a callback or an outlet goes to a worker, and still has nothing to fail at. */
+const cannotFail = ({ empty, operator }: Task): boolean =>
+  empty === true || /^(?:Empty|Dummy)Operator$/.test(operator?.type ?? "");
+
 /** For each task, the upstream tasks whose failure may end there and reach no leaf, with the runs in which. */
 function suspects({ tasks, space }: Flow, throwing: Set<string>): Map<FlowTask, [FlowTask, bigint][]> {
   const reachesLeaf = new Set<FlowTask>();
@@ -46,12 +50,18 @@ function suspects({ tasks, space }: Flow, throwing: Set<string>): Map<FlowTask, 
       else if (reachesLeaf.has(flow)) reachesLeaf.add(upstream);
     }
   }
-  return new Map(
-    Array.from(tasks.values(), (flow) => [
-      flow,
-      absorbed.get(flow)!.filter(([each]) => !reachesLeaf.has(each)),
-    ]),
-  );
+  // A task that cannot fail stands for those whose failure it passes on.
+  const causesAt = (flow: FlowTask): [FlowTask, bigint][] => {
+    const found = new Map(absorbed.get(flow));
+    for (const [each, possible] of found) {
+      if (!cannotFail(each.task) || reachesLeaf.has(each)) continue;
+      const ended = new Map(absorbed.get(each));
+      for (const above of each.upstream)
+        if (!ended.has(above) && !found.has(above)) found.set(above, possible);
+    }
+    return [...found].filter(([each]) => !cannotFail(each.task) && !reachesLeaf.has(each));
+  };
+  return new Map(Array.from(tasks.values(), (flow) => [flow, causesAt(flow)]));
 }
 
 export const hiddenFailure: Check = {

@@ -258,6 +258,8 @@ export interface Evaluation {
   problems: Problem[];
   /** Entries that did not run to their end. Their Dags are missing from `dags`. */
   failedEntries: string[];
+  /** The codes that the project does not want reported. They are still among `problems`. */
+  ignored?: string[];
 }
 
 /** The identity of an edge within a Dag, whatever characters the ids hold. Its side and label are no part of it. */

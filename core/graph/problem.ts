@@ -21,6 +21,10 @@ export interface Problem {
   end?: number;
   dag?: string;
   task?: string;
+  /** Every Dag that it costs, where it lies in code that they share. */
+  dags?: string[];
+  /** The entries whose runs met it, where it belongs to no one Dag and lies in a file that they use. */
+  entries?: string[];
   /** The data edge into `task` that it concerns. */
   edge?: { from: string; to: string; input: string };
   fix?: Fix;

@@ -7,6 +7,7 @@ import { isPython } from "./paths.ts";
 import { type Files, faultIn, orFault, unlessUnreadable, unopened } from "./project.ts";
 import { followPythonImports } from "./python-imports.ts";
 import { isPackageFile, isScript, mayImport, resolveImport } from "./resolve.ts";
+import { readSettings } from "./settings.ts";
 import { jsxRuntimeOf } from "./syntax-options.ts";
 import { pinAbove } from "./target.ts";
 
@@ -74,6 +75,7 @@ export function outsideFiles(files: Files, withTypes = false): Map<string, strin
     for (const match of text.matchAll(IMPORT)) follow(from, match);
   }
   recording.get(PLACE_FILE);
+  readSettings(recording);
   // The files that pin a version are not sent, since they may hold passwords too.
   const pin = [...own].some(isPython) && pinAbove(files);
   if (pin) found.set(PIN_FILE, JSON.stringify(pin));

@@ -15,6 +15,8 @@ export interface Settings {
   airflow?: string;
   /** From the project's root. */
   importPaths: string[];
+  /** Problem codes. */
+  ignore: string[];
   /** A value that has one is left out. */
   problems: Problem[];
 }
@@ -27,14 +29,17 @@ const VERSION = /^[23](?:\.\d+){0,2}$/;
 const isInsideRoot = (path: unknown): path is string =>
   typeof path === "string" && !/^(?:[\\/]|\w:)|(?:^|[\\/])\.\.(?:[\\/]|$)/.test(path);
 
-export function readSettings(files: Files): Settings {
+/** `ignore` is read only by a caller that gives the `codes` that it may hold. */
+export function readSettings(files: Files, codes?: readonly string[]): Settings {
   const file = "../".repeat(placeOf(files).length) + SETTINGS_FILE;
-  const settings = orFault(() => parseSettings(file, files.get(file) ?? ""));
-  return settings instanceof SourceError ? { importPaths: [], problems: [settings.problem] } : settings;
+  const settings = orFault(() => parseSettings(file, files.get(file) ?? "", codes));
+  return settings instanceof SourceError
+    ? { importPaths: [], ignore: [], problems: [settings.problem] }
+    : settings;
 }
 
-function parseSettings(file: string, text: string): Settings {
-  const settings: Settings = { importPaths: [], problems: [] };
+function parseSettings(file: string, text: string, codes?: readonly string[]): Settings {
+  const settings: Settings = { importPaths: [], ignore: [], problems: [] };
   if (text.trim() === "") return settings;
   const refuse = (path: JSONPath, message: string): void => {
     const { offset } = findNodeAtLocation(parseTree(text.replace(/^\uFEFF/, " "))!, path)!;
@@ -49,7 +54,7 @@ function parseSettings(file: string, text: string): Settings {
   for (const key of Object.keys(given).filter((each) => !KEYS.includes(each)))
     refuse([key], `${SETTINGS_FILE} has no setting "${key}".${didYouMean(key, KEYS)}`);
 
-  const { airflow, importPaths = [] } = given;
+  const { airflow, importPaths = [], ignore = [] } = given;
   if (typeof airflow === "string" && VERSION.test(airflow)) settings.airflow = airflow;
   else if (airflow !== undefined)
     refuse(["airflow"], '"airflow" must be a version of Airflow 2 or 3 in quotes, such as "2.10" or "3.1".');
@@ -63,6 +68,18 @@ function parseSettings(file: string, text: string): Settings {
         refuse(
           ["importPaths", at],
           'Each of "importPaths" must lead from the project\'s root to a folder inside it, such as "src".',
+        );
+    }
+
+  if (!Array.isArray(ignore))
+    refuse(["ignore"], '"ignore" must be a list of problem codes, such as ["no-queue"].');
+  else if (codes)
+    for (const [at, code] of ignore.entries()) {
+      if (codes.includes(code)) settings.ignore.push(code);
+      else
+        refuse(
+          ["ignore", at],
+          `${JSON.stringify(code)} is no problem's code.${didYouMean(`${code}`, codes)}`,
         );
     }
   return settings;

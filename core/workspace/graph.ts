@@ -1,5 +1,6 @@
 // What the text evaluates to. A Dag that breaks keeps its last good graph.
 
+import { concerning } from "../graph/concerns.ts";
 import type { DagGraph, Evaluation } from "../graph/graph.ts";
 import type { Problem } from "../graph/problem.ts";
 import { placeOfTrace } from "../graph/trace.ts";
@@ -28,7 +29,8 @@ export function faultOf(evaluation: Evaluation, dag: DagGraph | undefined): Prob
   if (dag && evaluation.dags.includes(dag)) return undefined;
   const errors = evaluation.problems.filter((problem) => problem.severity === "error");
   const cycle = errors.find((problem) => problem.code === "cycle" && problem.dag === dag?.id);
-  return cycle ?? errors.find((problem) => problem.dag === undefined) ?? errors[0];
+  const own = dag ? errors.filter(concerning(dag, evaluation)) : errors;
+  return cycle ?? own.find((problem) => problem.dag === undefined) ?? own[0] ?? errors[0];
 }
 
 /** The shown Dag stays shown. Failing that, it is one of the `active` file. */

@@ -1,5 +1,6 @@
 // Applies the fixes that only respell code, for as long as there are any.
 
+import { unsilenced } from "../checks/report/silencing.ts";
 import type { ProblemCode } from "../graph/codes.ts";
 import { type DagGraph, type Evaluation, edgeKey } from "../graph/graph.ts";
 import type { Problem } from "../graph/problem.ts";
@@ -58,7 +59,9 @@ export async function applySafeFixes(
   const entry = evaluation.dags.find(({ id }) => id === dagId)?.entry;
   const spared = new Set<string>();
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const wanted = evaluation.problems.filter(({ file }) => dagId === undefined || file === entry);
+    const wanted = unsilenced(evaluation.problems, evaluation, overlay(files, fixed.texts)).filter(
+      ({ file }) => dagId === undefined || file === entry,
+    );
     const byFile = fixesOf(wanted, spared);
     if (byFile.size === 0) break;
     const fixes = [...byFile.values()].flat();

@@ -3,7 +3,7 @@
 import type { Problem } from "../../core/graph/problem.ts";
 import { addUnder } from "../../core/lists-by-key.ts";
 import { applyFix } from "../state/gestures.ts";
-import { useMarks } from "../state/marks.ts";
+import { toShow, useMarks } from "../state/marks.ts";
 import { isCurrent, useGraph, workspace } from "../state/workspace.ts";
 import { allModels, pathOf, positionsIn } from "./models.ts";
 import { monaco } from "./monaco.ts";
@@ -18,7 +18,7 @@ const SEVERITIES = {
 /** `problems` must be those of the present text. Monaco moves the markers as the text changes. */
 export function mark(owner: string, problems: Problem[]): void {
   const byFile = new Map<string, Problem[]>();
-  for (const problem of problems) addUnder(byFile, problem.file, problem);
+  for (const problem of toShow(problems)) addUnder(byFile, problem.file, problem);
   for (const [path, model] of allModels()) {
     const own = byFile.get(path)?.slice(0, MOST_IN_A_FILE) ?? [];
     if (own.length + monaco.editor.getModelMarkers({ owner, resource: model.uri, take: 1 }).length === 0)

@@ -104,7 +104,7 @@ function DagView({ dag }: { dag: DagGraph }): ReactNode {
 function TaskView({ dag, task }: { dag: DagGraph; task: Task }): ReactNode {
   const { id, kind } = task;
   const problems = useMarks((marks) => marks.problems).filter(
-    (problem) => problem.dag === dag.id && problem.task === id,
+    (problem) => (problem.dags ?? [problem.dag]).includes(dag.id) && problem.task === id,
   );
   const result = useMarks(({ types }) => types.get(id)?.result);
   const sources = useOptionSources(dag.id, id);

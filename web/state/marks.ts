@@ -1,6 +1,7 @@
 // What is said about the shown Dag besides its shape: problems, types, and changes against another version.
 
 import { createStore } from "zustand/vanilla";
+import { unsilenced } from "../../core/checks/report/silencing.ts";
 import { edgeKey } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import type { TaskTypes } from "../../core/types/edge-types.ts";
@@ -12,6 +13,8 @@ export type ChangeMark = "added" | "removed" | "changed";
 interface Marks {
   /** Of the whole project, worst first. */
   problems: Problem[];
+  /** How many more there are, which the project has silenced. */
+  silenced: number;
   /** The worst error or warning of each task. */
   ofTask: Map<string, Problem>;
   /** The same for edges, by `edgeKey`. */
@@ -23,6 +26,7 @@ interface Marks {
 
 const store = createStore<Marks>(() => ({
   problems: [],
+  silenced: 0,
   ofTask: new Map(),
   ofEdge: new Map(),
   types: new Map(),
@@ -32,19 +36,26 @@ export const useMarks = readOnly(store);
 
 const RANK = { error: 0, warning: 1, info: 2 };
 
+/** Without those that the project silences. */
+export function toShow(problems: Problem[]): Problem[] {
+  const { evaluation, evaluated = new Map() } = useGraph.getState();
+  return unsilenced(problems, evaluation, evaluated);
+}
+
 function gatherProblems(): void {
   const { evaluation, dag } = useGraph.getState();
-  const problems = [...evaluation.problems, ...workspace.typeReport.getState().problems];
-  if (problems.length + store.getState().problems.length === 0) return;
-  problems.sort((a, b) => RANK[a.severity] - RANK[b.severity]);
+  const all = [...evaluation.problems, ...workspace.typeReport.getState().problems];
+  if (all.length + store.getState().problems.length + store.getState().silenced === 0) return;
+  const problems = toShow(all).sort((a, b) => RANK[a.severity] - RANK[b.severity]);
   const ofTask = new Map<string, Problem>();
   const ofEdge = new Map<string, Problem>();
   for (const problem of problems.toReversed()) {
-    if (problem.dag !== dag?.id || problem.severity === "info") continue;
+    if (!(problem.dags ?? [problem.dag]).some((id) => id === dag?.id) || problem.severity === "info")
+      continue;
     if (problem.task !== undefined) ofTask.set(problem.task, problem);
     if (problem.edge) ofEdge.set(edgeKey({ ...problem.edge, kind: "data" }), problem);
   }
-  store.setState({ problems, ofTask, ofEdge });
+  store.setState({ problems, silenced: all.length - problems.length, ofTask, ofEdge });
 }
 
 function gatherTypes(): void {

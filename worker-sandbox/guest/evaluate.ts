@@ -1,6 +1,7 @@
 import { checkAcrossDags } from "../../core/checks/across/across.ts";
 import { checkDag, ERROR_CHECKS, OTHER_CHECKS } from "../../core/checks/checks.ts";
 import { packedPaths } from "../../core/checks/packed-paths.ts";
+import { distinctProblems, metBy } from "../../core/checks/report/shared.ts";
 import { withTextFixes } from "../../core/checks/text-fixes.ts";
 import { unstableGraphs } from "../../core/checks/unstable-graph.ts";
 import type { Trial } from "../../core/edits/runner.ts";
@@ -146,10 +147,6 @@ function distinct<T>(items: T[], keyOf: (item: T) => unknown[]): T[] {
   return [...new Map(items.map((item) => [JSON.stringify(keyOf(item)), item])).values()];
 }
 
-export function distinctProblems(problems: Problem[]): Problem[] {
-  return distinct(problems, ({ file, line, start, message }) => [file, line, start, message]);
-}
-
 function nothingFound({ files, entry }: Project, entries: string[]): Problem {
   const paths = entry === undefined ? [...files.keys()].filter((path) => !isOutsideProject(path)) : [];
   const file = entry ?? entries[0] ?? paths.find(isScript) ?? paths[0] ?? ".";
@@ -186,7 +183,7 @@ export async function tryProject(project: Project, conditions: Conditions): Prom
     for (const { message, place } of run.process.absences.values()) {
       evaluation.problems.push({ code: "absent-api", severity: "warning", message, ...place });
     }
-    evaluation.problems.push(...standInProblems(run.process));
+    evaluation.problems.push(...metBy(entry, standInProblems(run.process)));
     let { failure } = run;
     try {
       const found = failure ? undefined : readRun(files, run, evaluation.sites);
@@ -200,7 +197,7 @@ export async function tryProject(project: Project, conditions: Conditions): Prom
       failure = asSourceError(error, `read the Dags of ${entry}`, { file: entry, line: 1 }).problem;
     }
     if (!failure) continue;
-    evaluation.problems.push(failure);
+    evaluation.problems.push(...metBy(entry, [failure]));
     evaluation.failedEntries.push(entry);
   }
   mentions = mentions.concat(addDags(evaluation, dags));

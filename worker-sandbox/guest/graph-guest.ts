@@ -4,12 +4,12 @@ import type { Trial } from "../../core/edits/runner.ts";
 import type { Format } from "../../core/edits/tables/values.ts";
 import type { OptionSource } from "../../core/edits/typescript/option-sources.ts";
 import type { LanguageWriter } from "../../core/edits/writer.ts";
-import { unreadFolders } from "../../core/project/listing.ts";
 import { type Files, type Project, receivedFiles } from "../../core/project/project.ts";
 import type { EngineRequest } from "../../core/workspace/engine.ts";
 import { encodeEvaluation, type WireEvaluation } from "../wire/encode.ts";
 import { type FileChanges, withFileChanges } from "../wire/file-changes.ts";
 import type { Conditions } from "./evaluate.ts";
+import { forTheUser } from "./for-the-user.ts";
 import { recallOrRun } from "./recent-evaluations.ts";
 
 /** A request whose files are given by how they differ from those of the worker's previous request. */
@@ -45,13 +45,15 @@ export function createGraphGuest(disk?: Files, python?: PythonSide): GraphGuest 
     async evaluate(request) {
       const project = projectOf(request);
       const evaluation = await (await recallOrRun(project, request.conditions)).complete();
-      const unread = project.entry === undefined ? unreadFolders(project.files) : [];
-      return encodeEvaluation({ ...evaluation, problems: evaluation.problems.concat(unread) });
+      return encodeEvaluation(forTheUser(evaluation, project));
     },
     async edit(request, dagId, intent) {
       const { editProject } = await import("./edit.ts");
-      const outcome = await editProject(projectOf(request), request.conditions, dagId, intent);
-      return outcome.ok ? { ...outcome, evaluation: encodeEvaluation(outcome.evaluation) } : outcome;
+      const project = projectOf(request);
+      const outcome = await editProject(project, request.conditions, dagId, intent);
+      return outcome.ok
+        ? { ...outcome, evaluation: encodeEvaluation(forTheUser(outcome.evaluation, project)) }
+        : outcome;
     },
     async optionSources(request, dagId, taskId) {
       const { findOptionSources } = await import("./edit.ts");

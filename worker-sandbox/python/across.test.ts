@@ -163,3 +163,16 @@ const r = dag.task("r", async () => getClient().getXCom({ key: "return_value", t
     expect([mended.problems, mended.dags[0].edges]).toMatchObject([[], [{ from: "a", to: "r" }]]);
   });
 });
+
+test.each([
+  ["start >> last", undefined],
+  ["work >> start >> gate >> last", '"last" hides failures of "work":'],
+  ["work >> [start, gate]; start >> last", undefined],
+])("an EmptyOperator has no failure to hide: %s", async (edges, message) => {
+  const tasks = [
+    'start, gate = Empty(task_id="start"), Empty(task_id="gate", on_success_callback=print)',
+    'work, last = PythonOperator(task_id="work", python_callable=print), Empty(task_id="last", trigger_rule="all_done")',
+  ];
+  const { problems } = await evaluate(HEAD + dag("d", "", ...tasks, edges));
+  expect(problems.map((each) => each.message)).toEqual(message ? [expect.stringContaining(message)] : []);
+});

@@ -1,4 +1,5 @@
 import { checkAcrossDags, isAcrossDags } from "../../core/checks/across/across.ts";
+import { distinctProblems, metBy } from "../../core/checks/report/shared.ts";
 import { unstableGraphs } from "../../core/checks/unstable-graph.ts";
 import type { Trial } from "../../core/edits/runner.ts";
 import type { Evaluation, Site } from "../../core/graph/graph.ts";
@@ -15,7 +16,7 @@ import { joinStubs } from "../../core/python/join-stubs.ts";
 import { type FileFindings, readPythonFile } from "../../core/python/read-file.ts";
 import type { FileRecord } from "../../core/python/records.ts";
 import { asSourceError, warningOf } from "../../core/source/own-failure.ts";
-import { addDags, type Conditions, distinctProblems, tryProject } from "../guest/evaluate.ts";
+import { addDags, type Conditions, tryProject } from "../guest/evaluate.ts";
 import { recallOrRun } from "../guest/recent-evaluations.ts";
 import type { DagReader } from "./reader.ts";
 
@@ -105,7 +106,7 @@ export class MixedEvaluator {
       code !== "no-dag" && (dag === undefined || natives.some(({ id }) => id === dag));
     const problems = [
       ...targets.settings.problems,
-      ...findings.flatMap((each) => each.problems),
+      ...findings.flatMap((each, at) => metBy(entries[at]!, each.problems)),
       ...evaluation.problems,
       ...usedBothWays({ ...scripts, sites: evaluation.sites }, found),
       ...scripts.problems.filter(isShown),

@@ -29,7 +29,12 @@ const mapLength: v.GenericSchema<MapLength> = v.union([
   v.object({ task: text }),
   v.object({ op: v.picklist(["product", "min", "max", "sum"]), of: v.array(v.lazy(() => mapLength)) }),
 ]);
-const asset = v.object({ name: v.optional(text), uri: v.optional(text), alias: v.optional(text) });
+const asset = v.object({
+  name: v.optional(text),
+  uri: v.optional(text),
+  alias: v.optional(text),
+  watched: flag,
+});
 const assets: v.GenericSchema<AssetCondition> = v.union([
   v.object({ op: v.picklist(["all", "any"]), of: v.array(v.lazy(() => assets)) }),
   asset,
@@ -166,6 +171,8 @@ export const evaluationSchema = v.object({
       message: text,
       dag: v.optional(text),
       task: v.optional(text),
+      dags: v.optional(v.array(text)),
+      entries: v.optional(v.array(text)),
       edge: v.optional(v.object({ from: text, to: text, input: text })),
       fix: v.optional(
         v.union([v.object({ title: text, intent: intentSchema }), v.object({ title: text, edits })]),
@@ -173,6 +180,7 @@ export const evaluationSchema = v.object({
     }),
   ),
   failedEntries: v.array(text),
+  ignored: v.optional(v.array(text)),
   siteFiles: v.array(text),
   siteNumbers: v.instance(Uint32Array),
 });

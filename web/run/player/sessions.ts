@@ -1,5 +1,6 @@
 // Starts and ends a player's sessions, one at a time.
 
+import { concerning } from "../../../core/graph/concerns.ts";
 import type { DagGraph } from "../../../core/graph/graph.ts";
 import { ScenarioError } from "../../../core/simulator/public/scenario-reading.ts";
 import { Session } from "../../../core/simulator/public/session.ts";
@@ -92,7 +93,7 @@ export class Sessions {
     if (dag?.loads && !fault) return dag;
     if (!dag && !fault && evaluation.handlers.length > 0) return void report({ kind: "only-handlers" });
     const errors = evaluation.problems.filter(({ severity }) => severity === "error");
-    const cause = fault ?? errors.find((problem) => problem.dag === dag?.id) ?? errors[0];
+    const cause = fault ?? (dag && errors.find(concerning(dag, evaluation))) ?? errors[0];
     const message = dag ? `The Dag "${dag.id}" does not load.` : "There is no Dag to run.";
     report({ kind: "error", message: `${message} ${cause?.message ?? ""}`, at: cause });
     return undefined;
