@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import {
   dagOfRun,
+  RECORDED_TARGET,
   recordedLines,
   recordings,
   reportedLines,
@@ -24,7 +25,11 @@ await new Bundle(dag).serve();
 `;
 
 function simulate(source, scenario, ...args) {
-  const folder = folderWith({ "dag.ts": source, "s.json": JSON.stringify(scenario, null, 2) });
+  const folder = folderWith({
+    ...RECORDED_TARGET,
+    "dag.ts": source,
+    "s.json": JSON.stringify(scenario, null, 2),
+  });
   return dagwright(folder, "simulate", "dag.ts", "--scenario", "s.json", ...args);
 }
 const asJson = (source, scenario, ...args) => simulate(source, scenario, "--format", "json", ...args);

@@ -201,6 +201,8 @@ export interface DagGraph {
   entry: string;
   /** Of the code that declares it. As with a task's, no rule may depend on it. */
   language: "typescript" | "python";
+  /** The version of Airflow whose rules it runs by, where the project names one. Absent for the newest. */
+  target?: { major: number; minor: number };
   /** A cron schedule or a preset is `schedule` here. Other schedules have the fields below. */
   options: Options;
   /** The zone in which its cron schedule is read, if not UTC: a name, or an offset such as `+09:00`. */

@@ -1,5 +1,6 @@
-// The version of Airflow that a project's Python Dags are meant for.
+// The version of Airflow that a project's Dags are meant for.
 
+import type { DagGraph } from "../graph/graph.ts";
 import { foldersOf, PIN_FILE, placeOf } from "./listing.ts";
 import { type Files, unlessUnreadable } from "./project.ts";
 import { readSettings, SETTINGS_FILE, type Settings } from "./settings.ts";
@@ -18,6 +19,10 @@ const NEWEST: Target = { major: 3, minor: NEWEST_MINORS[3]! };
 export function targetOf(version: string, source: string): Target {
   const [major = NEWEST.major, minor = NEWEST_MINORS[major] ?? 0] = version.match(/\d+/g)?.map(Number) ?? [];
   return { major, minor, source };
+}
+
+export function withTarget(dag: DagGraph, { major, minor, source }: Target): DagGraph {
+  return source === undefined ? dag : { ...dag, target: { major, minor } };
 }
 
 const PINNING_FILES = [

@@ -3,7 +3,7 @@ import type { Problem, Severity } from "../graph/problem.ts";
 import { placeOfTrace } from "../graph/trace.ts";
 import type { Mention } from "../mentions/mention.ts";
 import type { Files } from "../project/project.ts";
-import type { Target } from "../project/target.ts";
+import { type Target, withTarget } from "../project/target.ts";
 import { asSourceError, attempt } from "../source/own-failure.ts";
 import { buildPythonDag, type Renumber } from "./build-dag.ts";
 import { checkPythonDag, warnOfPythonDag } from "./checks.ts";
@@ -96,7 +96,7 @@ export function readPythonFile(
         refusals.some(isError) ? [] : warnOfPythonDag(built.dag, sites, files);
       const loads = !isRefused && !found.some(isError);
       const mentions = pythonMentions(each, built.dag, { files, sites, sources });
-      return { dag: { ...built.dag, loads }, problems: found, mentions, warnings };
+      return { dag: withTarget({ ...built.dag, loads }, target), problems: found, mentions, warnings };
     } catch (error) {
       lose(each.id, each.trace, error);
       return [];

@@ -88,7 +88,7 @@ describe("a stopped component", () => {
 
   test("scheduler: local tasks die with it", async () => {
     const run = await play(PAIR, { tasks: SLOW, actions: [stop("scheduler", 5)] });
-    expect(run.why("a").sentence).toMatch(/worker is dead.*the scheduler is stopped/);
+    expect(run.why("a").sentence).toMatch(/died with the scheduler.*the scheduler is stopped/);
     await mend(run, "a");
     expect(run.states()).toEqual({ a: "failed", b: "upstream_failed" });
   });

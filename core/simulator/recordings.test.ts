@@ -8,6 +8,7 @@ import { runsAt, timetable } from "./schedule/timetable.ts";
 import { simulate } from "./session.ts";
 import {
   dagOfRun,
+  RECORDED_TARGET,
   readRecording,
   recordedLines,
   recordings,
@@ -21,7 +22,7 @@ import { isoDate } from "./time.ts";
 const NOW = "2027-01-05T15:00:00Z";
 
 async function playDag(dag, dagScenario, rest = {}) {
-  const { dags } = await evaluateSource(sourceOf([dag]));
+  const { dags } = await evaluateSource({ "main.ts": sourceOf([dag]), ...RECORDED_TARGET });
   return simulate({ dags, scenario: { now: NOW, ...rest, dags: { [dag.id]: dagScenario } } });
 }
 
@@ -87,6 +88,28 @@ test("clears: before, just after and at the end", async () => {
     expect(cleared.sort(), id).toEqual(recorded.cleared.sort());
     session.seek(action + 1 + byUser.length);
     expectRun(session, recorded.after_clear, id);
+  }
+});
+
+test("marks after a run has ended", async () => {
+  const attemptsFor = (state) => ({ attempts: [state === "failed" ? "fail" : "success"] });
+  for (const { before, mark, after } of recordings("marks")) {
+    const tasks = { a: attemptsFor(before.tasks.a), leaf: attemptsFor(before.tasks.leaf) };
+    const dag = { id: "d", tasks: [{ id: "a" }, { id: "leaf", upstream: ["a"] }] };
+    const session = await playDag(dag, { tasks });
+    const { view } = session;
+    const statesOf = () => {
+      const run = reportRun(view, view.run(0));
+      return {
+        run_state: run.state,
+        tasks: Object.fromEntries(run.tasks.map(({ id, state }) => [id, state])),
+      };
+    };
+    expect(statesOf()).toEqual(before);
+    // The recording is from before the scheduler's next look.
+    await session.apply({ op: "stop", component: "scheduler" });
+    await session.apply({ op: "mark", ...mark });
+    expect(statesOf(), JSON.stringify(mark)).toEqual(after);
   }
 });
 

@@ -10,7 +10,7 @@ import type { ActionList } from "./scenario/settings.ts";
 import { withoutActions } from "./scenario/without-actions.ts";
 import type { SimEvent } from "./state/events.ts";
 import { World } from "./state/world.ts";
-import { type Exchange, type Input, nextInput, step } from "./step.ts";
+import { type Exchange, type Input, nextBreak, nextInput, step } from "./step.ts";
 import { ProcessLink } from "./timeline/process-link.ts";
 import { type Breakpoint, endsStep, hitsBreakpoint, type StepUnit } from "./timeline/stops.ts";
 import { View } from "./view.ts";
@@ -34,6 +34,15 @@ export interface PlayOptions {
   stopsBefore?(event: SimEvent): boolean;
 }
 
+interface TakenStep {
+  input: Input;
+  /** The journal's position before it. */
+  position: number;
+  /** The moment after it. */
+  end: number;
+  isBrokenOff: boolean;
+}
+
 /** `rest`: nothing more happens by itself. `limit`: the simulation has more events than are allowed. */
 export type Stop = "rest" | "breakpoint" | "paused" | "limit";
 
@@ -51,10 +60,12 @@ export class Session {
   #scenario: Scenario & { now: string };
   readonly #world: World;
   readonly #link: ProcessLink;
-  /** The moments that end a step, at which alone an action can be taken. */
-  readonly #stepEnds = new Set<number>();
+  /** The first step, and all that had events. */
+  readonly #steps: TakenStep[] = [];
   /** The moment that the empty deployment shows. */
   readonly #origin: number;
+  /** The journal's position after the first step, which may have had no event. */
+  readonly #started: number;
   #moment = 0;
   #head: number;
   #ended = false;
@@ -75,6 +86,7 @@ export class Session {
     this.view = new View(this.#world, () => this.#moment);
     this.#origin = this.#head = this.#world.journal.position;
     this.#step({ type: "start" });
+    this.#started = this.#head;
     this.seek(this.events.length);
   }
 
@@ -129,19 +141,20 @@ export class Session {
   apply(action: Action, run = 0, time = 0): Promise<void> {
     return this.#inTurn(async () => {
       const world = this.#world;
-      let moment = Math.max(this.#moment, this.#stepEnds.values().next().value!);
-      while (!this.#stepEnds.has(moment)) moment++;
-      this.seek(moment);
+      const moment = this.#moment;
+      const index = this.#steps.findIndex(({ end }) => end >= moment);
+      this.seek(this.#steps[index]!.end);
       const target = world.runs.get(run);
       const dagId = target?.dagId ?? world.settings.start[0]!;
       checkScenario(withAction({ ...this.#scenario, dags: {} }, dagId, action), this.#dags);
 
-      this.#forgetAfter(moment);
+      const event = this.#endStep(index, time > world.now ? undefined : moment);
       await this.#passTime(Math.floor(time));
       const { now, steps } = world.clock.value;
       const isDefaultRun =
         !target || (world.settings.start.includes(dagId) && world.runsOf(dagId)[0] === target);
       const placed = { ...action, at: (now - world.settings.startsAt) / SECOND, step: steps };
+      if (event !== undefined) placed.event = event;
       if (!isDefaultRun) placed.run = target.runId;
       this.#scenario = withAction(this.#scenario, dagId, placed);
       this.#step({ type: "action", dagId, action: placed });
@@ -201,24 +214,48 @@ export class Session {
   }
 
   /** The page may have moved in time while the processes were at work, so it starts from the head. */
-  #step(input: Input): void {
-    this.#world.journal.seek(this.#head);
-    step(this.#world, input);
-    this.#head = this.#world.journal.position;
-    this.#stepEnds.add(this.events.length);
+  #step(input: Input, breaksAfter?: number): void {
+    const [world, position, start] = [this.#world, this.#head, this.events.length];
+    world.journal.seek(position);
+    breaksAfter ??= nextBreak(world);
+    step(world, input, breaksAfter);
+    this.#head = world.journal.position;
+    const end = this.events.length;
+    if (end > start || input.type === "start")
+      this.#steps.push({ input, position, end, isBrokenOff: breaksAfter !== undefined });
   }
 
-  #forgetAfter(moment: number): void {
+  /**
+   * Makes a step the last. To end it at a `moment` within it, it is taken again with the same input, so no
+   * process is asked anything twice. Gives the number of events after which it then breaks off.
+   */
+  #endStep(index: number, moment?: number): number | undefined {
+    const { input, position, end, isBrokenOff } = this.#steps[index]!;
+    const canBreak = input.type !== "start" && input.type !== "action";
+    if (!canBreak || (!isBrokenOff && (moment ?? end) === end)) {
+      this.#forgetAfter(index + 1, this.#world.positions[end - 1] ?? this.#started);
+      this.#link.rewind(this.#head);
+      return undefined;
+    }
+    this.#forgetAfter(index, position);
+    this.#link.rewind(position + 1);
+    const breaksAfter = moment === undefined ? undefined : moment - this.events.length;
+    this.#step(input, breaksAfter);
+    return breaksAfter;
+  }
+
+  /** Keeps this many steps, and the journal up to `head`. */
+  #forgetAfter(steps: number, head: number): void {
     const world = this.#world;
-    for (let later = moment + 1; later <= world.events.length; later++) this.#stepEnds.delete(later);
+    this.#steps.length = steps;
+    const moment = this.#steps.at(-1)!.end;
     const undone = world.events
       .slice(moment)
       .flatMap((event) => (event.type === "action" ? event.action : []));
     this.view.forgetAfter(moment);
-    this.#head = world.positions[moment - 1] ?? this.#head;
+    this.#head = head;
     world.journal.truncate(this.#head);
     world.events.length = world.positions.length = moment;
-    this.#link.rewind(this.#head);
     this.#dropActions(new Set(undone));
     this.#ended = false;
   }

@@ -83,10 +83,22 @@ function nextPoll(world: World, busy: boolean): { pid: number; at: number } | un
   return first;
 }
 
-export function step(world: World, input: Input): void {
+/** After how many events of the next step the scenario has an action, if it has one within that step. */
+export function nextBreak(world: World): number | undefined {
+  const placed = world.settings.actions.placed[world.actionsTaken.of("placed")];
+  const { now, steps } = world.clock.value;
+  return placed?.at === now && placed.action.step === steps + 1 ? placed.action.event : undefined;
+}
+
+/**
+ * With `breaksAfter`, it ends as soon as it can after that many events. It can between the starts of two
+ * tasks and between two things that a process says, but not within a transaction such as a scheduler pass.
+ */
+export function step(world: World, input: Input, breaksAfter = Number.POSITIVE_INFINITY): void {
   const { now, steps } = world.clock.value;
   world.clock.value = input.type === "clock" ? { now: input.now, steps: 0 } : { now, steps: steps + 1 };
   const eventsBefore = world.events.length;
+  world.breaksAt = eventsBefore + breaksAfter;
 
   if (input.type === "start") {
     for (const dagId of world.settings.start) runTimer(world, { type: "parse", at: now, subject: 0, dagId });

@@ -212,7 +212,7 @@ export class View implements WithReasons, WithHistory, WithActions {
   }
 
   criticalPath(run: number): TaskInstance[] {
-    return criticalPath(this.#world, this.#world.run(run));
+    return criticalPath(this.#world, this, this.#world.run(run));
   }
 
   /** For the session, when it changes the past. */

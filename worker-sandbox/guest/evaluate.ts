@@ -13,6 +13,7 @@ import { type Mention, withReads } from "../../core/mentions/mention.ts";
 import { findEntries } from "../../core/project/entries.ts";
 import type { Files, Project } from "../../core/project/project.ts";
 import { isOutsideProject, isScript } from "../../core/project/resolve.ts";
+import { Targets, withTarget } from "../../core/project/target.ts";
 import { asSourceError, attempt, warningOf } from "../../core/source/own-failure.ts";
 import type { Place } from "../../core/source/source-error.ts";
 import { renamingOf } from "../../sdk/arg-names.ts";
@@ -201,7 +202,8 @@ export async function tryProject(project: Project, conditions: Conditions): Prom
     evaluation.failedEntries.push(entry);
   }
   mentions = mentions.concat(addDags(evaluation, dags));
-  evaluation.dags = withReads(evaluation.dags, mentions);
+  const targets = new Targets(files);
+  evaluation.dags = withReads(evaluation.dags, mentions).map((dag) => withTarget(dag, targets.of(dag.entry)));
   evaluation.handlers = distinct(evaluation.handlers, ({ dagId, taskId }) => [dagId, taskId]);
   evaluation.problems = distinctProblems(evaluation.problems);
   if (dags.length + evaluation.handlers.length + evaluation.failedEntries.length === 0) {

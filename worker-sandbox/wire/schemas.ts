@@ -96,6 +96,7 @@ export const dagSchema = v.object({
   id: text,
   entry: text,
   language: v.picklist(["typescript", "python"]),
+  target: v.optional(v.object({ major: v.number(), minor: v.number() })),
   options,
   timeZone: v.optional(text),
   every: v.optional(v.number()),

@@ -6,7 +6,7 @@ import { isFailed, isFinished, type TaskState } from "../../runs/states.ts";
 import type { DagPlan, TaskPlan } from "../components/dag-processor.ts";
 import { retryDelay } from "../rules/retry-delay.ts";
 import { decidingSetups, isTeardown, judgeSetups } from "../rules/setups.ts";
-import { skipsFor } from "../rules/skips.ts";
+import { canBeSkipped, skipsFor } from "../rules/skips.ts";
 import { judgeRule, NO_UPSTREAM } from "../rules/trigger-rules.ts";
 
 /** One way for a run to go. Every other task succeeds, and every other decider makes its first choice. */
@@ -60,7 +60,8 @@ export function outcomeOf(dag: DagPlan, { choices, fails }: Case): RunOutcome {
   const finish = (task: TaskPlan): void => {
     if (!failing.has(task.id)) {
       for (const id of skipsFor(dag, task, chosen.get(task.id) ?? task.choices[0])) {
-        set(dag.byId.get(id)!.index, "skipped");
+        const { index } = dag.byId.get(id)!;
+        if (canBeSkipped(dag, states[index]!)) set(index, "skipped");
       }
     } else if (dag.options.failFast) {
       for (const [index, state] of states.entries()) {

@@ -4,6 +4,7 @@ import type { ErrorCode, ErrorResponse, Reply, Request } from "../../../sdk/runt
 import { formatCount } from "../../limits.ts";
 import type { StoredState } from "../../runs/source.ts";
 import { BOUNDS } from "../config.ts";
+import { canBeSkipped } from "../rules/skips.ts";
 import { asText } from "../scenario/settings.ts";
 import { type DagRun, instanceId, type TaskInstance } from "../state/rows.ts";
 import type { World } from "../state/world.ts";
@@ -164,7 +165,6 @@ function getXCom(world: World, caller: TaskInstance, request: RequestOf<"GetXCom
   return { type: "XComResult", key: request.key, value: null };
 }
 
-/** Airflow skips them whatever their state or trigger rule. */
 function skipTasks(world: World, decider: TaskInstance, taskIds: string[]): void {
   const run = world.run(decider.run);
   const reason = notChosen(world, decider, taskIds, false);
@@ -180,7 +180,7 @@ function skipTasks(world: World, decider: TaskInstance, taskIds: string[]): void
     const slot = run.firstSlot + task!.index;
     world.skippers.set(slot, [...new Set(world.skippers.get(slot)).add(decider.id)]);
     for (const row of rows.filter(isOwn))
-      if (row.state !== "skipped") setState(world, row, "skipped", reason, "api-server");
+      if (canBeSkipped(world.dagOf(row), row.state)) setState(world, row, "skipped", reason, "api-server");
   }
 }
 

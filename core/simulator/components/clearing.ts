@@ -61,12 +61,11 @@ export function clearInstances(world: World, run: DagRun, rows: TaskInstance[], 
   if (rows.length > 0) requeueRun(world, run, by);
 }
 
-/** Airflow also clears whatever had failed downstream, so that the run can go on from the mark. */
+/** Airflow then clears whatever is failed downstream, even what this has just marked so, and the run goes on. */
 export function markInstances(world: World, run: DagRun, selection: Selection, state: TaskState): void {
   for (const row of selectInstances(world, run, selection)) {
     if (row.state !== state) setState(world, row, state, { kind: "marked" }, "user");
   }
-  if (selection.downstream) return;
   const failed = selectInstances(world, run, { task: selection.task, downstream: true, onlyFailed: true });
   clearInstances(
     world,

@@ -50,6 +50,10 @@ export interface DagPlan {
   tasks: TaskPlan[];
   byId: Map<string, TaskPlan>;
   dependsOnPast: boolean;
+  /** Since Airflow 3.2, a decider skips no task that is running, has succeeded or has failed. */
+  sparesStarted: boolean;
+  /** Since 3.2, deferred instances count towards `maxActiveTisPerDag` and `maxActiveTisPerDagrun`. */
+  limitsDeferred: boolean;
   /** The time between scheduler passes while a skip or failure is spreading and other tasks run. */
   passMs: number;
   weightOf(task: TaskPlan): number;
@@ -120,6 +124,8 @@ export function planDag(graph: DagGraph, scenario: DagScenario): DagPlan {
 
   const sums: Partial<Record<"upstream" | "downstream", Float64Array>> = {};
   const durations = new Set(tasks.map((task) => toMs(task.script.seconds ?? 1)));
+  const { target } = graph;
+  const isSince32 = !target || (target.major === 3 && target.minor >= 2);
   return {
     id: graph.id,
     graph,
@@ -128,6 +134,8 @@ export function planDag(graph: DagGraph, scenario: DagScenario): DagPlan {
     tasks,
     byId,
     dependsOnPast: tasks.some((task) => task.options.dependsOnPast),
+    sparesStarted: isSince32,
+    limitsDeferred: isSince32,
     // When all tasks take equally long, passes and waves of tasks alternate, whatever that time is.
     passMs: durations.size === 1 ? [...durations][0]! : SECOND,
     weightOf(task) {

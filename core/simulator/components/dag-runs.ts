@@ -81,6 +81,7 @@ export function createRun(world: World, fields: NewRun, by: Component): void {
     createdAt: world.now,
     state: "queued",
     reason: { kind: "created" },
+    since: -1,
     startDate: null,
     endDate: null,
     firstSlot: last ? last.firstSlot + world.dag(last.dagId).tasks.length : 0,
@@ -113,7 +114,8 @@ function keepToSelection(world: World, run: DagRun, selected: Set<string>): void
   }
 }
 
-function saveRun(world: World, row: DagRun, by: Component): void {
+function saveRun(world: World, run: DagRun, by: Component): void {
+  const row = { ...run, since: world.events.length };
   const from = world.runs.get(row.id)?.state ?? null;
   world.runs.set(row.id, row);
   const others = (world.unfinishedRunsOfDag.get(row.dagId) ?? []).filter((id) => id !== row.id);

@@ -12,7 +12,7 @@ import { type DagRun, holdsSlot, instanceId, type Tally, type TaskInstance } fro
 import type { World } from "../state/world.ts";
 import { toMs } from "../time.ts";
 import type { TaskPlan } from "./dag-processor.ts";
-import { countSlots } from "./slots.ts";
+import { countSlots, countTaskSlots } from "./slots.ts";
 
 const CREATED: Reason = { kind: "created" };
 
@@ -120,6 +120,7 @@ export function deleteInstance(world: World, row: TaskInstance): void {
 
 const isUnfinished = (state: TaskState): boolean => !isFinished(state);
 const isStateless = (state: TaskState): boolean => state === "none";
+const isDeferred = (state: TaskState): boolean => state === "deferred";
 const isUnderWay = (state: TaskState): boolean => state === "scheduled" || holdsSlot(state);
 
 function change(from: TaskState | null, to: TaskState | null, test: (state: TaskState) => boolean): number {
@@ -142,7 +143,9 @@ function reindex(world: World, row: TaskInstance, from: TaskState | null, to: Ta
     });
   }
   if (active) countSlots(world, row, active);
-  if (active < 0) requestQueueing(world);
+  const ofTask = dag.limitsDeferred ? active + change(from, to, isDeferred) : active;
+  if (ofTask) countTaskSlots(world, row, ofTask);
+  if (active < 0 || ofTask < 0) requestQueueing(world);
   if (to === "none") judgeAgain(world, run.id, task.index);
 
   const total = Number(to !== null) - Number(from !== null);

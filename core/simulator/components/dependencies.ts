@@ -15,8 +15,7 @@ export type Judgement = "ready" | "wait" | { state: FinishedState; reason: Reaso
 export function judge(world: World, row: TaskInstance): Judgement {
   const run = world.run(row.run);
   const task = world.taskOf(row);
-  const { triggerRule, waitForPastDependsBeforeSkipping } = task.options;
-  const heldByPast = pastBlocker(world, row) !== undefined;
+  const { triggerRule } = task.options;
   const byRule = judgeRule(triggerRule, tallyFor(world, row), row.mapIndex);
   const setups = setupsOf(world, row);
   const verdict = judgeSetups(
@@ -45,9 +44,9 @@ export function judge(world: World, row: TaskInstance): Judgement {
       ending = { state, reason: { kind: "map-source", ...causedBy(source) } };
     }
   }
-  if (ending)
-    return ending.state === "skipped" && heldByPast && waitForPastDependsBeforeSkipping ? "wait" : ending;
-  return verdict === "ready" && !heldByPast && waitsUntil(row) <= world.now ? "ready" : "wait";
+  // The scheduler pays no heed to `waitForPastDependsBeforeSkipping`.
+  if (ending) return ending;
+  return verdict === "ready" && !pastBlocker(world, row) && waitsUntil(row) <= world.now ? "ready" : "wait";
 }
 
 /** The setup tasks that have a say in whether it runs. */

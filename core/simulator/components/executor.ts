@@ -70,6 +70,10 @@ export function launchQueued(world: World): void {
   for (const id of new Set(world.queued.value)) {
     const row = world.instance(id);
     if (row.state !== "queued") continue;
+    if (world.mustBreak) {
+      waiting.push(id);
+      continue;
+    }
     const place = placeOf(world, row);
     if (place.kind === "free") {
       launch(world, row, place.worker);
@@ -80,6 +84,7 @@ export function launchQueued(world: World): void {
     if (machineFor(world, row).kind === "free") awaitApiServer(world, row, AIRFLOW.apiRetries);
   }
   world.queued.value = waiting;
+  if (world.mustBreak) requestLaunch(world);
 }
 
 /** The scheduler takes the task back and tries again. In the end it fails it, whatever its retries. */

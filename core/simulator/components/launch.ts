@@ -56,6 +56,7 @@ export function launch(world: World, queued: TaskInstance, worker: string | null
     rendersOnly,
     workMs: row.resume ? 0 : toMs(script.seconds ?? 1),
     held: null,
+    isInterrupted: false,
     lag: 0,
     nextTimer: null,
     wakeAt: null,

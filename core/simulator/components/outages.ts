@@ -32,7 +32,8 @@ export function switchComponent(world: World, name: string, stopped: boolean): v
     const diesWithIt = (worker: string | null): boolean =>
       runsLocally(world) ? name === "scheduler" : worker === name;
     for (const { pid, worker, instance } of world.processes.values()) {
-      if (diesWithIt(worker)) loseWorker(world, pid);
+      if (diesWithIt(worker))
+        loseWorker(world, pid, { kind: "worker-lost", withScheduler: runsLocally(world) });
       else if (lostApi) awaitApiServer(world, world.instance(instance), AIRFLOW.failedHeartbeats);
     }
     return;

@@ -17,10 +17,15 @@ const READY: Reason = { kind: "ready" };
 const isSchedulable = (state: TaskState): boolean =>
   state === "none" || state === "up_for_retry" || state === "up_for_reschedule";
 
+/** The scheduler leaves such a run alone until its logical date has come. */
+export const liesAhead = (world: World, { logicalDate }: DagRun): boolean =>
+  logicalDate !== null && logicalDate > world.now;
+
 export function schedulerPass(world: World, runId: number): void {
   const run = world.run(runId);
-  if (run.state !== "running") {
+  if (run.state !== "running" || liesAhead(world, run)) {
     world.passes.delete(runId);
+    if (run.state === "running") requestPass(world, runId, run.logicalDate!);
     return;
   }
 

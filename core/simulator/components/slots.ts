@@ -21,6 +21,10 @@ export function countSlots(world: World, row: TaskInstance, change: number): voi
   const { options } = world.taskOf(row);
   world.usedSlots.add(EVERY_TASK, change);
   world.usedSlots.add(poolKey(options.pool), change * options.poolSlots);
+}
+
+export function countTaskSlots(world: World, row: TaskInstance, change: number): void {
+  const { options } = world.taskOf(row);
   if (options.maxActiveTisPerDag !== undefined) world.usedSlots.add(taskKey(world, row), change);
   if (options.maxActiveTisPerDagrun !== undefined) world.usedSlots.add(slotKey(row), change);
 }

@@ -81,8 +81,10 @@ export function receive(world: World, process: Process, outputs: ProcessOutput[]
   for (let index = 0; index < outputs.length; index++) {
     const output = outputs[index]!;
     const mustWait = apiIsDown && (output.type === "frame" || output.type === "exit");
-    if (mustWait || (process.workMs > 0 && wrapsUp(output))) {
+    const isHeld = mustWait || (process.workMs > 0 && wrapsUp(output));
+    if (isHeld || world.mustBreak) {
       process.held = outputs.slice(index);
+      process.isInterrupted = !isHeld;
       break;
     }
     if (output.type === "step" && output.step === 6 && process.rendersOnly) {
@@ -161,7 +163,7 @@ function awaitProcess(world: World, process: Process, answered: boolean): void {
   process.wakeAt = null;
   world.idlePolls.delete(pid);
   if (process.held) {
-    process.wakeAt = world.now + process.workMs;
+    process.wakeAt = world.now + (process.isInterrupted ? 0 : process.workMs);
   } else if (!answered && process.nextTimer !== null) {
     const at = Math.max(world.now, Math.ceil(process.nextTimer + process.lag));
     if (process.polled) world.idlePolls.set(pid, at);
@@ -196,6 +198,10 @@ export function wake(world: World, pid: number): void {
   const process = { ...world.processes.get(pid)!, wakeAt: null };
   const { held } = process;
   world.idlePolls.delete(pid);
+  if (held && process.isInterrupted) {
+    receive(world, { ...process, held: null, isInterrupted: false }, held);
+    return;
+  }
   if (held && world.instance(process.instance).since !== process.since) {
     // It was skipped, cleared or marked while at work, and is stopped before it can skip others or push a result.
     discardProcess(world, pid);
@@ -213,14 +219,15 @@ export function sendSigterm(world: World, pid: number, failure: Failure): void {
   const before = world.processes.get(pid)!;
   if (before.stuck === "worker-lost") return;
   const { instance, tryNumber } = before;
-  world.processes.set(pid, { ...before, failure: before.held ? before.failure : failure });
+  const isAtWork = before.held !== null && !before.isInterrupted;
+  world.processes.set(pid, { ...before, failure: isAtWork ? before.failure : failure });
   world.emit({ at: world.now, type: "signal", instance, tryNumber, signal: "SIGTERM" });
 
   const timer = { type: "end-process", subject: instance, pid, failure } as const;
   const fromSupervisor = failure.kind === "timeout" || world.instance(instance).since !== before.since;
   if (fromSupervisor) addTimer(world, { ...timer, at: world.now + toMs(AIRFLOW.sigkillDelay), code: null });
   // Scripted work does not watch the abort signal, so the runtime's own grace period applies.
-  if (before.held || before.scripted)
+  if (isAtWork || before.scripted)
     addTimer(world, { ...timer, at: world.now + toMs(AIRFLOW.abortGrace), code: 1 });
   else send(world, before, { type: "signal", signal: "SIGTERM" });
 }
@@ -234,7 +241,7 @@ export function loseWorker(world: World, pid: number, failure: Failure = { kind:
   world.processes.set(pid, { ...process, stuck: "worker-lost", held: null, wakeAt: null, failure });
   const killed = failure.kind === "worker-lost";
   const message = killed
-    ? "The worker was killed. Its heartbeats stop."
+    ? `${failure.withScheduler ? "It died with the scheduler" : "The worker was killed"}. Its heartbeats stop.`
     : "Three heartbeats have failed. The process is killed.";
   log(world, process, "error", message);
   const at = world.now + toMs(killed ? AIRFLOW.heartbeatTimeout : 0);

@@ -1,4 +1,5 @@
 import type { JsonValue } from "../../../sdk/api/json.ts";
+import type { TaskState } from "../../runs/states.ts";
 import type { DagPlan, TaskPlan } from "../components/dag-processor.ts";
 import { reachable } from "./priority.ts";
 import { isTeardown } from "./setups.ts";
@@ -20,6 +21,12 @@ export function choicesIn(tasks: TaskPlan[], { graph, branches, downstream }: Ta
   if (branching?.by === "case") return branches.map(({ to }) => to);
   if (branching?.by === "task-ids") return branching.choices ?? downstream.map((index) => [tasks[index]!.id]);
   return branching?.by === "approval" ? ANSWERS : [true, false];
+}
+
+/** Whether a decider's skip changes an instance in this state. Its trigger rule has no say. */
+export function canBeSkipped({ sparesStarted }: DagPlan, state: TaskState): boolean {
+  const hasStarted = state === "running" || state === "success" || state === "failed";
+  return state !== "skipped" && !(sparesStarted && hasStarted);
 }
 
 /** The tasks that a decider skips when it returns `choice`. */

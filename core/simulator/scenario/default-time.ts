@@ -7,12 +7,16 @@ import type { Scenario } from "./schema.ts";
 /**
  * The scenario with its time filled in, so that it plays the same way later. With no time given, it is the
  * present. A Dag whose dates leave out the present would then run no task, so it gets its nearest date.
+ * A run waits for a date that lies ahead, so if all of them do, the clock starts at the first.
  */
 export function withTime(scenario: Scenario, started: readonly DagGraph[]): Scenario & { now: string } {
   if (scenario.now !== undefined) return { ...scenario, now: scenario.now };
-  const now = Math.floor(Date.now() / SECOND) * SECOND;
+  const present = Math.floor(Date.now() / SECOND) * SECOND;
+  const undated = scenario.logicalDate === undefined ? started : [];
+  const [earliest = present] = undated.map((dag) => nearestDateOf(dag, present)).sort((a, b) => a - b);
+  const now = Math.max(present, earliest);
   let timed = { ...scenario, now: isoDate(now) };
-  for (const dag of scenario.logicalDate === undefined ? started : []) {
+  for (const dag of undated) {
     const nearest = nearestDateOf(dag, now);
     if (nearest !== now) timed = withDag(timed, dag.id, (own) => ({ logicalDate: isoDate(nearest), ...own }));
   }

@@ -106,7 +106,12 @@ const workerName = v.pipe(
   ),
 );
 
-const when = { at: v.optional(seconds), step: v.optional(whole(0)), run: v.optional(text) };
+const when = {
+  at: v.optional(seconds),
+  step: v.optional(whole(0)),
+  event: v.optional(whole(1)),
+  run: v.optional(text),
+};
 const target = { ...when, task: text, mapIndex: v.optional(whole(-1)) };
 const reach = { downstream: v.optional(flag), upstream: v.optional(flag) };
 

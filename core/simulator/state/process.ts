@@ -19,6 +19,8 @@ export interface Process {
   workMs: number;
   /** Outputs that are held back while the work time passes. */
   held: ProcessOutput[] | null;
+  /** They are held only for an action to come in, and no time passes. */
+  isInterrupted: boolean;
   /** How far the process's own clock is behind. It stands still during the work time. */
   lag: number;
   /** By the process's own clock. */

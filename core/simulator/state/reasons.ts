@@ -8,7 +8,8 @@ export type Failure =
   | { kind: "scripted" }
   | { kind: "timeout"; seconds: number }
   | { kind: "sigterm" }
-  | { kind: "worker-lost" }
+  /** `withScheduler`: it was a child process of the scheduler, which was stopped. */
+  | { kind: "worker-lost"; withScheduler?: boolean }
   | { kind: "api-lost"; stopped: Service }
   | { kind: "stuck-in-queue"; obstacle: Obstacle };
 

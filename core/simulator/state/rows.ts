@@ -19,6 +19,8 @@ export interface DagRun extends Run {
   assetEvents?: AssetEvent[];
   createdAt: number;
   reason: RunReason;
+  /** The index of the event that gave it this state. */
+  since: number;
   /** Each task of each run has a slot: this number plus the task's index in its Dag. */
   firstSlot: number;
 }

@@ -31,6 +31,8 @@ export class World {
   /** For each event, the journal position that shows the state just after it. */
   readonly positions: number[] = [];
   readonly settings: Settings;
+  /** The number of events at which the step under way is to break off, so that an action can come in. */
+  breaksAt = Number.POSITIVE_INFINITY;
 
   // The metadata database. Keys are run ids, slots or instance ids, as the names below say.
   readonly runs = new Table<number, DagRun>(this.journal);
@@ -127,6 +129,11 @@ export class World {
 
   get now(): number {
     return this.clock.value.now;
+  }
+
+  /** A step that works through a list asks before each item, and leaves the rest to a later step. */
+  get mustBreak(): boolean {
+    return this.events.length >= this.breaksAt;
   }
 
   emit(event: SimEvent): void {

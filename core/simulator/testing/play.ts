@@ -37,6 +37,7 @@ export async function open(code, part = {}, { dag, files, computeMs, ...scenario
   return {
     ...project,
     session,
+    processes,
     view,
     row,
     /** Another session on the same code. */

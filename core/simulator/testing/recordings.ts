@@ -2,6 +2,9 @@
 
 import { readFileSync } from "node:fs";
 
+/** Makes a project follow the rules of the Airflow that was recorded. */
+export const RECORDED_TARGET = { "dagwright.json": '{ "airflow": "3.1" }' };
+
 export const readRecording = (name) =>
   readFileSync(new URL(`../recordings/${name}`, import.meta.url), "utf8");
 

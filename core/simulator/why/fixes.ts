@@ -86,11 +86,21 @@ function setOption(world: World, row: TaskInstance, name: string, value: JsonVal
   };
 }
 
+const targetOf = ({ taskId, mapIndex }: TaskInstance) => ({
+  task: taskId,
+  ...(mapIndex >= 0 && { mapIndex }),
+});
+
+export function clearFix(row: TaskInstance): Fix {
+  const action: Action = { op: "clear", ...targetOf(row), downstream: true };
+  return { kind: "action", label: `Clear ${nameOf(row)} and what follows it`, run: row.run, action };
+}
+
 function stateFixes(world: World, row: TaskInstance): Fix[] {
   const { reason, run } = row;
   const { options } = world.taskOf(row);
   const name = nameOf(row);
-  const target = { task: row.taskId, ...(row.mapIndex >= 0 && { mapIndex: row.mapIndex }) };
+  const target = targetOf(row);
   const doubled = (seconds = 0): number => Math.ceil(seconds * 2);
 
   if (row.state === "awaiting_input")
@@ -124,10 +134,9 @@ function stateFixes(world: World, row: TaskInstance): Fix[] {
   } else if (options.retries === 0 && failure.kind !== "stuck-in-queue") {
     fixes.push(setOption(world, row, "retries", 2));
   }
-  const clear: Action = { op: "clear", ...target, downstream: true };
   return [
     ...fixes,
-    { kind: "action", label: `Clear ${name} and what follows it`, run, action: clear },
+    clearFix(row),
     {
       kind: "action",
       label: `Mark ${name} as success`,

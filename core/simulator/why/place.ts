@@ -86,6 +86,8 @@ export function placeToLook(world: World, row: TaskInstance): Place | undefined 
         : undefined;
   if (failure?.kind === "api-lost") return atService(failure.stopped);
   if (failure?.kind === "worker-lost") {
+    if (failure.withScheduler)
+      return { part: "scheduler", advice: "Look at why the scheduler stopped: local tasks run inside it." };
     const advice = "Look at the machine that it ran on: was it restarted, or out of memory?";
     return { part: "supervisor", worker: row.worker ?? undefined, advice };
   }

@@ -6,6 +6,7 @@ import type { Task } from "../../graph/graph.ts";
 import { formatCount, LIMITS } from "../../limits.ts";
 import { listOf, plural, quote } from "../../words.ts";
 import type { Handover } from "../components/disks.ts";
+import { liesAhead } from "../components/scheduler.ts";
 import type { Limit } from "../components/slots.ts";
 import { AIRFLOW, BOUNDS } from "../config.ts";
 import type { Service } from "../scenario/schema.ts";
@@ -129,11 +130,15 @@ function obstacleClause(obstacle: Obstacle): string {
     : `no worker takes from ${queue}`;
 }
 
+const DIED_WITH_SCHEDULER = "died with the scheduler (the local executor runs tasks as its child processes)";
+
 function runningClause(world: World, row: TaskInstance): string {
   const process = world.processOf(row);
   if (process?.failure?.kind === "api-lost") return "its supervisor has killed it, and could tell no one";
   if (process?.stuck === "worker-lost") {
-    return `its worker is dead, which Airflow notices after ${AIRFLOW.heartbeatTimeout} s without a heartbeat`;
+    const withScheduler = process.failure?.kind === "worker-lost" && process.failure.withScheduler;
+    const death = withScheduler ? `it ${DIED_WITH_SCHEDULER}` : "its worker is dead";
+    return `${death}, which Airflow notices after ${AIRFLOW.heartbeatTimeout} s without a heartbeat`;
   }
   if (process?.stuck === "hangs") {
     const timeout = world.taskOf(row).options.executionTimeout;
@@ -165,7 +170,7 @@ function failureClause(failure: Failure): string {
     case "stuck-in-queue":
       return `was queued ${AIRFLOW.requeues + 1} times for ${AIRFLOW.queuedTimeout} s and never started: ${obstacleClause(failure.obstacle)}`;
     case "worker-lost":
-      return `lost its worker, and sent no heartbeat for ${AIRFLOW.heartbeatTimeout} s`;
+      return `${failure.withScheduler ? DIED_WITH_SCHEDULER : "lost its worker"}, and sent no heartbeat for ${AIRFLOW.heartbeatTimeout} s`;
     default: {
       const [frame] = failure.frames ?? [];
       const place = frame ? ` at ${frame.file}:${frame.line}` : "";
@@ -199,6 +204,8 @@ function waitClause(world: World, row: TaskInstance, wait: Wait): string {
   switch (wait.kind) {
     case "run":
       return `its run ${wait.run.state === "queued" ? "is queued" : "has ended"}: ${runClause(world, wait.run)}`;
+    case "future":
+      return futureClause(wait.until);
     case "unknown-rule":
       return `Airflow does not know the trigger rule "${wait.rule}", so it can never start.${didYouMean(wait.rule, TRIGGER_RULES)}`;
     case "upstream": {
@@ -229,11 +236,16 @@ function waitClause(world: World, row: TaskInstance, wait: Wait): string {
   }
 }
 
+const futureClause = (date: number): string =>
+  `no task starts before the run's logical date, ${isoDate(date)}`;
+
 function limitClause(world: World, row: TaskInstance, { name, size, used }: Limit): string {
   const { pool, poolSlots } = world.taskOf(row).options;
   if (name === "pool")
     return `it needs ${plural(poolSlots, "slot")} of the pool ${quote(pool)}, which has ${size - used} of ${size} free`;
-  return `${name} is ${size}, and ${plural(used, "task instance")} ${used === 1 ? "is" : "are"} queued or running`;
+  const withDeferred = name.startsWith("maxActiveTis") && world.dagOf(row).limitsDeferred;
+  const states = withDeferred ? "queued, running or deferred" : "queued or running";
+  return `${name} is ${size}, and ${plural(used, "task instance")} ${used === 1 ? "is" : "are"} ${states}`;
 }
 
 function queuedClause(world: World, run: DagRun): string {
@@ -253,9 +265,22 @@ function unseenNote(tasks: readonly { graph: Task }[]): string {
     : ` Part of the Dag was unseen and did not run: the sandbox does not have ${[...makers].join(", ")}.`;
 }
 
+/** The instances that someone has marked since the run ended. */
+export function markedSinceEnd(world: World, run: DagRun): TaskInstance[] {
+  if (run.endDate === null) return [];
+  return world.instancesIn(run).filter(({ since, reason }) => since > run.since && reason.kind === "marked");
+}
+
+function markedNote(world: World, run: DagRun): string {
+  const marks = markedSinceEnd(world, run).map((row) => `${nameOf(row)} as ${row.state}`);
+  if (marks.length === 0) return "";
+  return ` That was when it ended. Someone has since marked ${listOf(marks)}, and Airflow judges a finished run again only after a Clear.`;
+}
+
 export function runSentence(world: World, run: DagRun): string {
   const unseen = run.endDate === null ? "" : unseenNote(world.dag(run.dagId).tasks);
-  const sentence = asSentence(`${stateLabel(run.state)}: ${runClause(world, run)}`) + unseen;
+  const sentence =
+    asSentence(`${stateLabel(run.state)}: ${runClause(world, run)}`) + markedNote(world, run) + unseen;
   const outage = run.endDate === null ? world.outageOf("scheduler") : undefined;
   return withNotes(world, sentence, outage, handoverIn(world, run));
 }
@@ -282,6 +307,7 @@ function runClause(world: World, run: DagRun): string {
     case "cleared":
       return queuedClause(world, run);
     case "started":
+      if (liesAhead(world, run)) return futureClause(run.logicalDate!);
       return `${plural(world.progress.get(run.id)!.unfinished, "task instance")} still to finish`;
     case "no-tasks":
       if (world.dag(run.dagId).tasks.length === 0) return "the Dag has no tasks";

@@ -2,6 +2,7 @@
 
 import { isFinished } from "../../runs/states.ts";
 import { type PastBlocker, pastBlocker, setupsOf, tallyFor } from "../components/dependencies.ts";
+import { liesAhead } from "../components/scheduler.ts";
 import { type Limit, limitReached } from "../components/slots.ts";
 import { isTriggerRule, judgeRule } from "../rules/trigger-rules.ts";
 import type { DagRun, TaskInstance } from "../state/rows.ts";
@@ -9,6 +10,7 @@ import type { World } from "../state/world.ts";
 
 export type Wait =
   | { kind: "run"; run: DagRun }
+  | { kind: "future"; until: number }
   | { kind: "unknown-rule"; rule: string }
   | { kind: "upstream"; rule: string; unfinished: TaskInstance[] }
   /** Everything upstream is done, and the rule still gives no verdict. */
@@ -24,6 +26,7 @@ export const isWaiting = ({ state, reason }: TaskInstance): boolean =>
 export function waitOf(world: World, row: TaskInstance): Wait {
   const run = world.run(row.run);
   if (run.state !== "running" && run.reason.kind !== "deadlock") return { kind: "run", run };
+  if (liesAhead(world, run)) return { kind: "future", until: run.logicalDate! };
   if (row.state === "scheduled") {
     const limit = limitReached(world, row);
     return limit ? { kind: "limit", limit } : { kind: "scheduler" };

@@ -2,10 +2,10 @@ import type { Link, Why } from "../../runs/extras.ts";
 import { isFinished } from "../../runs/states.ts";
 import type { DagRun, TaskInstance } from "../state/rows.ts";
 import type { World } from "../state/world.ts";
-import { fixesFor, startComponent } from "./fixes.ts";
+import { clearFix, fixesFor, startComponent } from "./fixes.ts";
 import { handoverIn, handoverTo, SHOW_ON_KUBERNETES } from "./handovers.ts";
 import { atService, placeToLook } from "./place.ts";
-import { rowAt, runSentence, sentenceOf } from "./sentences.ts";
+import { markedSinceEnd, rowAt, runSentence, sentenceOf } from "./sentences.ts";
 import { isWaiting, waitOf } from "./waiting.ts";
 
 export function whyInstance(world: World, row: TaskInstance): Why {
@@ -30,8 +30,10 @@ export function whyInstance(world: World, row: TaskInstance): Why {
 }
 
 export function whyRun(world: World, run: DagRun): Why {
-  const culprit = culpritOf(world, run);
   const sentence = runSentence(world, run);
+  const [marked] = markedSinceEnd(world, run);
+  if (marked) return { ...whyInstance(world, marked), sentence, fixes: [clearFix(marked)] };
+  const culprit = culpritOf(world, run);
   if (culprit) return { ...whyInstance(world, culprit), sentence };
   const outage = run.endDate === null && world.outageOf("scheduler");
   if (!outage) return { sentence, chain: [], fixes: handoverIn(world, run) ? [SHOW_ON_KUBERNETES] : [] };
