@@ -39,7 +39,9 @@ declare class URL {
   pathname: string;
 }
 
-declare class URLSearchParams {}
+declare class URLSearchParams {
+  constructor(values?: Record<string, string>);
+}
 
 declare class Headers {
   constructor(headers?: object);

@@ -11,7 +11,7 @@ import type { OwnPython } from "../../worker-sandbox/own-python/own-python.ts";
 import { type Rendering, renderRuns } from "../../worker-sandbox/own-python/render.ts";
 import { pythonSandbox } from "../engine.ts";
 import type { DiskProject } from "../project.ts";
-import type { Played } from "./simulate.ts";
+import type { Played } from "./simulate-play.ts";
 
 /** Each round may reach tasks that the last did not. */
 const MOST_ROUNDS = 5;

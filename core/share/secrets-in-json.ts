@@ -1,7 +1,7 @@
 // Secrets in JSON, found in its text, so that comments, layout and a key given twice are all seen.
 
 import { createScanner, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { isSecretName, MASK, type Stretch, secretsInText } from "./secrets-in-text.ts";
+import { isMaskedUrl, isSecretName, MASK, type Stretch, secretsInText } from "./secrets-in-text.ts";
 
 /** A property of an object, or an item of an array. */
 export interface Member {
@@ -84,10 +84,20 @@ export function secretsInJson(node: Node, name: string, readText: ReadText, isNa
   if (node.type !== "string" && node.type !== "number") return [];
   const text = String(node.value);
   const read = readText(text);
-  const masked = named && text !== "" ? MASK : read.masked;
+  const masked = named && text !== "" && !isMaskedUrl(text) ? MASK : read.masked;
   return masked === text
     ? []
     : [{ node, masked, values: isSecretName(name) ? [text, ...read.values] : read.values }];
+}
+
+/** The text with each of these masked. They are in its order. */
+export function withMasks(text: string, found: JsonSecret[]): string {
+  let [masked, at] = ["", 0];
+  for (const each of found) {
+    masked += text.slice(at, each.node.offset) + JSON.stringify(each.masked);
+    at = stretchOf(each.node).end;
+  }
+  return masked + text.slice(at);
 }
 
 export function secretComments(text: string, known: Iterable<string>): Stretch[] {

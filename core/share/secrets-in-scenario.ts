@@ -18,7 +18,9 @@ const PARTS = Object.entries<Naming>({
   "env/*": ([name]) => `Environment variable ${name}`,
   "connections/*/*": ([id, field]) => `The ${field} of connection ${id}`,
   "dags/*/actions/*/value/*": (names, field) => `The ${names.at(-1)} of connection ${field("id")}`,
-  [`${SCRIPT}/returns`]: (names) => `The pinned result of ${names.at(-1)}`,
+  "http/*": () => "An HTTP answer",
+  "dags/*/expect/returns/*": (names) => `The expected result of ${names.at(-1)}`,
+  [`${SCRIPT}/returns(?:ByIndex)?`]: (names) => `The pinned result of ${names.at(-1)}`,
   [`(?:${SCRIPT}|dags/*/actions/*)/response/paramsInput/*`]: (names) => `The answer to ${names.at(-1)}`,
 }).map(([path, naming]) => ({ path: new RegExp(`^${path.replaceAll("*", "([^/]*)")}$`), naming }));
 
@@ -46,7 +48,7 @@ export function partsOfScenario(node: Node, path: string[] = [], action?: Node):
       ?.slice(1)
       .filter((name) => name !== undefined);
     // A result goes by its task's name, such as `get_token`.
-    const name = member.name === "returns" ? (path.at(-1) ?? "") : member.name;
+    const name = /^returns(?:ByIndex)?$/.test(member.name) ? (path.at(-1) ?? "") : member.name;
     return [
       { ...member, name, what: (known?.naming(names!, field) ?? inner.join(".")).replaceAll("\0", "/") },
     ];

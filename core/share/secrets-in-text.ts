@@ -8,6 +8,10 @@ export interface Stretch {
 /** What stands in a secret's place, as in Airflow's logs. */
 export const MASK = "***";
 
+/** What stands for a secret URL in a recording, where `fetch` would refuse the mask. */
+export const maskedUrl = (number: number): string => `https://secret-${number}.invalid`;
+export const isMaskedUrl = (text: string): boolean => /^https:\/\/secret-\d+\.invalid\/?$/.test(text);
+
 /** It covers the names whose values Airflow masks. */
 const SECRET_WORDS =
   /pass(?:word|wd|phrase)|secret(?!ar)|token(?!s|i[sz])|credential|authorization|(?:api|private|access|account|signing|encryption|fernet|ssh|license)_?key|keyfile|service_?account|webhook|connection_string|(?:^|_)(?:pass|pwd|pw|auth|dsn|pat|sig|signature|cookie)(?:_|$)|_key$/;
@@ -98,7 +102,9 @@ export function secretsInText(text: string, known: Iterable<string>, reading: Re
     for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length))
       found.push({ start: at, end: at + value.length });
   return found
-    .filter(({ start, end }) => !NO_VALUE.test(text.slice(start, end)))
+    .filter(
+      ({ start, end }) => !NO_VALUE.test(text.slice(start, end)) && !isMaskedUrl(text.slice(start, end)),
+    )
     .sort((a, b) => a.start - b.start);
 }
 

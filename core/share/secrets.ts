@@ -12,12 +12,12 @@ import {
   membersOf,
   secretComments,
   secretsInJson,
-  stretchOf,
   treeOf,
   treeOfOwn,
+  withMasks,
 } from "./secrets-in-json.ts";
 import { partsOfScenario } from "./secrets-in-scenario.ts";
-import { MASK, type Reading, replaceStretches, secretsInText } from "./secrets-in-text.ts";
+import { MASK, maskedUrl, type Reading, replaceStretches, secretsInText } from "./secrets-in-text.ts";
 
 export interface Filtered<T> {
   kept: T;
@@ -38,6 +38,8 @@ const PACKAGE_LIST =
   /(?:^|\/)(?:package(?:-lock)?\.json|pnpm-lock\.yaml|yarn\.lock|(?:uv|poetry)\.lock|requirements[^/]*\.txt)$/;
 /** A password such as `airflow` or `5432` is also an ordinary word, and is not looked for elsewhere. */
 const ORDINARY = /^(?:.{0,5}|[a-z_]{0,11}|\d{0,8})$/is;
+/** Each is looked for in every text, and a table may have a column of them. */
+const MOST_LEARNED = 500;
 const SCENARIO_KEYS = Object.keys(scenarioSchema.pipe[1].entries);
 
 function scenarioTree(path: string, text: string): Node | undefined {
@@ -64,7 +66,14 @@ export class SecretFilter {
     const values = trees
       .flatMap((tree) => (tree ? partsOfScenario(tree) : []))
       .flatMap(({ name, value }) => this.#inJson(value, name).flatMap((each) => each.values));
-    for (const value of values) if (!ORDINARY.test(value)) this.#known.add(value);
+    for (const value of values) this.#know(value);
+  }
+
+  /** Learns the secrets in any JSON too. `name` is its key, if it has one. */
+  learn(value: JsonValue, name = ""): void {
+    const tree = this.#known.size < MOST_LEARNED && treeOf(JSON.stringify({ [name]: value }));
+    const values = tree ? this.#inJson(tree, "").flatMap((each) => each.values) : [];
+    for (const each of values) if (this.#known.size < MOST_LEARNED) this.#know(each);
   }
 
   /** A log, a URL or a body, with `***` for each secret. `what` names it in `leftOut`. */
@@ -87,6 +96,25 @@ export class SecretFilter {
     return { kept: JSON.parse(kept), leftOut };
   }
 
+  /**
+   * With a mask for each secret, and all its parts in place, so that the code that reads them still runs.
+   * A secret URL becomes one that leads nowhere. In an HTTP answer or an expected result, a mask matches anything.
+   */
+  forReplay(scenario: Scenario): Filtered<Scenario> {
+    const given = JSON.stringify(scenario);
+    const urls = [...this.#known].filter(
+      (value) => /^https?:\/\/[^\s"\\]+$/.test(value) && given.includes(value),
+    );
+    const text = urls
+      .sort((a, b) => b.length - a.length)
+      .reduce(
+        (all, url, at) => all.replaceAll(url, maskedUrl(at + 1) + (url.endsWith("/") ? "/" : "")),
+        given,
+      );
+    const found = partsOfScenario(treeOfOwn(text)).flatMap(({ name, value }) => this.#inJson(value, name));
+    return { kept: JSON.parse(withMasks(text, found)), leftOut: this.scenario(scenario).leftOut };
+  }
+
   /** A scenario file loses what a scenario loses, and keeps its layout. No other file is changed. */
   file(path: string, text: string): FileVerdict {
     const tree = scenarioTree(path, text);
@@ -105,6 +133,13 @@ export class SecretFilter {
     const legible = characters.match(/[\t\n\r -~]{10,}/g)?.join(" ") ?? "";
     const { shared, secretLine, leftOut } = this.file(path, legible);
     return { path, shared: leftOut.length > 0 ? "never" : shared, secretLine, kept: "", leftOut: [] };
+  }
+
+  /** In a URL or a form, it is escaped. */
+  #know(value: string): void {
+    if (ORDINARY.test(value)) return;
+    const inForm = String(new URLSearchParams({ "": value })).slice(1);
+    for (const spelling of [value, inForm, inForm.replaceAll("+", "%20")]) this.#known.add(spelling);
   }
 
   #firstSecret(path: string, text: string): number | undefined {
@@ -134,12 +169,7 @@ export class SecretFilter {
 
   #readJson(text: string, tree: Node): Omit<JsonSecret, "node"> {
     const found = this.#inJson(tree, "");
-    let [masked, at] = ["", 0];
-    for (const each of found) {
-      masked += text.slice(at, each.node.offset) + JSON.stringify(each.masked);
-      at = stretchOf(each.node).end;
-    }
-    return { masked: masked + text.slice(at), values: found.flatMap(({ values }) => values) };
+    return { masked: withMasks(text, found), values: found.flatMap(({ values }) => values) };
   }
 
   #scenarioText(text: string, tree: Node): Filtered<string> {

@@ -1,6 +1,8 @@
 // The program of a live task process: node live-task.js ENTRY --comm=… --logs=…, run in the project's root.
+// Its HTTP exchanges go to descriptor 3, a line of JSON each.
 
 import { createRequire } from "node:module";
+import { Socket } from "node:net";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isBuiltIn, resolvePackage } from "../../core/project/resolve.ts";
@@ -16,6 +18,10 @@ import { interopModule, LateModule, type Module, objectModule } from "../guest/m
 import { Tracer } from "../guest/tracer.ts";
 import { diskFiles } from "../node/disk-files.ts";
 import { serveOnSockets } from "./socket-runtime.ts";
+import { watchFetch } from "./watch-fetch.ts";
+
+const exchanges = new Socket({ fd: 3, readable: false }).unref();
+watchFetch((exchange) => exchanges.write(`${JSON.stringify(exchange)}\n`));
 
 const root = process.cwd();
 const files = diskFiles(root);

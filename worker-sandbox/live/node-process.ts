@@ -40,13 +40,19 @@ export class NodeProcess extends LiveProcess {
     const child = spawn(process.execPath, [...this.#program, entry, `--comm=${comm}`, `--logs=${logs}`], {
       cwd: this.#root,
       env: { ...readDotenv(diskFiles(this.#root)), ...process.env, ...env },
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: ["ignore", "pipe", "pipe", "pipe"],
     });
     this.#child = child;
-    this.#readLines(child.stdout, (message) => ({ level: "info", logger: "task.stdout", message }));
-    this.#readLines(child.stderr, (message) => {
+    this.#readLines(child.stdout!, (message) => ({ level: "info", logger: "task.stdout", message }));
+    this.#readLines(child.stderr!, (message) => {
       if (/^\w*Error\b/.test(message)) this.#fault = cutMessage(message);
       return { level: "error", logger: "task.stderr", message };
+    });
+    this.#eachLine(child.stdio[3] as Readable, (text) => {
+      // A process that is killed may leave half a line.
+      try {
+        this.heard({ type: "http", ...JSON.parse(text) });
+      } catch {}
     });
     child.on("error", ({ message }) => this.ended(1, message));
     child.on("close", (code, signal) =>
@@ -83,9 +89,13 @@ export class NodeProcess extends LiveProcess {
   }
 
   #readLines(input: Readable, read: (text: string) => LogLine): void {
+    this.#eachLine(input, (text) => this.heardLine(read(text)));
+  }
+
+  #eachLine(input: Readable, hear: (text: string) => void): void {
     const lines = createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY });
     lines.on("error", () => {});
-    lines.on("line", (text) => this.heardLine(read(text)));
+    lines.on("line", hear);
   }
 
   async #converse(socket: Socket, startup: SupervisorFrame): Promise<void> {

@@ -48,14 +48,17 @@ export function attemptOf(row: TaskInstance, script: Script): Attempt {
   return attempts[Math.max(0, Math.min(row.tryNumber - row.attemptsFrom, attempts.length) - 1)]!;
 }
 
-export function isScripted(attempt: Attempt, { returns, skips, defers, reschedules }: Script): boolean {
+export function isScripted(attempt: Attempt, script: Script): boolean {
+  const { returns, returnsByIndex, skips, defers, reschedules } = script;
   const runsBody = attempt === "run" || attempt === "kill" || attempt === "sigterm";
-  return !runsBody || [returns, skips, defers, reschedules].some((key) => key !== undefined);
+  return !runsBody || [returns, returnsByIndex, skips, defers, reschedules].some((key) => key !== undefined);
 }
 
 /** Whether the try's work does not run, and the scenario does not say how it ends either. */
 export function isMadeUp({ scripted }: Task, attempt: Attempt, script: Script): boolean {
-  const isTold = [script.returns, script.skips, script.response].some((key) => key !== undefined);
+  const isTold = [script.returns, script.returnsByIndex, script.skips, script.response].some(
+    (key) => key !== undefined,
+  );
   return !isTold && (attempt === "assume" || (attempt !== "success" && scripted !== undefined));
 }
 
@@ -149,7 +152,7 @@ export function scriptedOutputs(
     });
   }
 
-  const result = resultOf(dag, task, script, attempt);
+  const result = script.returnsByIndex?.[row.mapIndex] ?? resultOf(dag, task, script, attempt);
   if (attempt === "fail" || (task.graph.operator?.arguments.failOnReject && isRejection(result))) {
     return fail("The scenario fails this try.", end_date, { logger: "scenario" });
   }

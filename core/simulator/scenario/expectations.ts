@@ -1,9 +1,9 @@
 // Whether runs are what a scenario expects.
 
-import { dequal } from "dequal";
 import type { JsonValue } from "../../../sdk/api/json.ts";
 import type { RunReport, TaskReport } from "../report.ts";
 import { lookUp } from "./look-up.ts";
+import { fits } from "./pattern.ts";
 import type { Scenario } from "./schema.ts";
 
 export interface Expectation {
@@ -29,14 +29,15 @@ export function checkExpectations(scenario: Scenario, runs: readonly RunReport[]
         message: `Expected ${subject} to be ${wanted}${met ? "" : `, but ${actual}`}.`,
       };
     };
-    const tasks = new Map<string, string[]>(run?.tasks.map(({ id }) => [id, []]));
-    for (const { id, state } of run?.tasks ?? []) tasks.get(id)!.push(state ?? "none");
+    const tasks = instancesByTask(run?.tasks ?? []);
     return [
       ...(expect?.state ? [compare(undefined, expect.state, run ? [run.state] : [])] : []),
       ...Object.entries(expect?.tasks ?? {}).map(([id, state]) =>
-        compare(id, state ?? "none", tasks.get(id) ?? []),
+        compare(id, state ?? "none", tasks.get(id)?.map((each) => each.state ?? "none") ?? []),
       ),
-      ...Object.entries(expect?.returns ?? {}).map(([id, value]) => checkResult(dagId, id, value, run)),
+      ...Object.entries(expect?.returns ?? {}).map(([id, value]) =>
+        checkResult(dagId, id, value, resultOf(tasks.get(id) ?? [])),
+      ),
     ];
   });
 }
@@ -48,36 +49,42 @@ export function resultOf(instances: TaskReport[]): JsonValue | undefined {
   return instances[0]!.mapIndex < 0 ? values[0] : values;
 }
 
-function checkResult(dagId: string, taskId: string, wanted: JsonValue, run?: RunReport): Expectation {
-  const found = resultOf(run?.tasks.filter(({ id }) => id === taskId) ?? []);
-  const met = dequal(found, wanted);
-  const start = `Expected "${taskId}" in "${dagId}" to return`;
-  const message = met
-    ? `${start} ${shortJson(wanted)}.`
-    : found === undefined
-      ? `${start} ${shortJson(wanted)}, but it did not succeed.`
-      : `${start} ${firstDifference(wanted, found)}.`;
-  return { dagId, taskId, met, message };
+export function instancesByTask(instances: TaskReport[]): Map<string, TaskReport[]> {
+  const tasks = new Map<string, TaskReport[]>(instances.map(({ id }) => [id, []]));
+  for (const instance of instances) tasks.get(instance.id)!.push(instance);
+  return tasks;
+}
+
+type Found = JsonValue | undefined;
+
+function checkResult(dagId: string, taskId: string, wanted: JsonValue, found: Found): Expectation {
+  const difference =
+    found === undefined ? `${shortJson(wanted)}, but it did not succeed` : firstDifference(wanted, found);
+  const message = `Expected "${taskId}" in "${dagId}" to return ${difference ?? shortJson(wanted)}.`;
+  return { dagId, taskId, met: difference === undefined, message };
 }
 
 const VALUE_WIDTH = 200;
+/** In an expected string it stands for any text, as it does for a secret in a recording. */
+const ANY = "***";
 
-function shortJson(value: JsonValue | undefined): string {
+function shortJson(value: Found): string {
   const json = JSON.stringify(value) ?? "nothing";
   return json.length > VALUE_WIDTH ? `${json.slice(0, VALUE_WIDTH)}…` : json;
 }
 
-type Container = Record<string, JsonValue>;
-
 /** Goes into the two values as far as they have the same shape, since a large one would hide the difference. */
-function firstDifference(wanted: JsonValue | undefined, found: JsonValue | undefined, path = ""): string {
+function firstDifference(wanted: Found, found: Found, path = ""): string | undefined {
+  if (wanted === found || (wanted === ANY && typeof found === "number")) return undefined;
+  if (typeof wanted === "string" && typeof found === "string" && fits(wanted, found, ANY)) return undefined;
   const areContainers = [wanted, found].every((each) => typeof each === "object" && each !== null);
   if (!areContainers || Array.isArray(wanted) !== Array.isArray(found))
     return `${shortJson(wanted)}${path && ` at ${path}`}, but it returned ${shortJson(found)}`;
-  const [left, right] = [wanted as Container, found as Container];
-  const key = Object.keys({ ...left, ...right }).find(
-    (each) => !dequal(lookUp(left, each), lookUp(right, each)),
-  );
-  const step = Array.isArray(wanted) ? `[${key}]` : `.${key}`;
-  return firstDifference(lookUp(left, key!), lookUp(right, key!), path + step);
+  const [left, right] = [wanted, found] as Record<string, JsonValue>[];
+  for (const key of Object.keys({ ...left, ...right })) {
+    const step = Array.isArray(wanted) ? `[${key}]` : `.${key}`;
+    const difference = firstDifference(lookUp(left, key), lookUp(right, key), path + step);
+    if (difference) return difference;
+  }
+  return undefined;
 }

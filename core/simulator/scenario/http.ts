@@ -1,5 +1,6 @@
 // Which of a scenario's answers a request gets.
 
+import { fits } from "./pattern.ts";
 import type { HttpAnswer } from "./schema.ts";
 
 export interface HttpRequest {
@@ -20,20 +21,6 @@ export interface HttpExchange {
   reply?: HttpReply;
   /** Set if the scenario has no answer. It goes on from "fetch", and says for what. */
   unanswered?: string;
-}
-
-/** Each `*` in the pattern stands for any text. Taking every piece at its first place never has to go back. */
-function fits(pattern: string, text: string): boolean {
-  if (!pattern.includes("*")) return pattern === text;
-  const pieces = pattern.split("*");
-  const [first, last] = [pieces.shift()!, pieces.pop()!];
-  let at = first.length;
-  for (const piece of pieces) {
-    const found = text.indexOf(piece, at);
-    if (found < 0) return false;
-    at = found + piece.length;
-  }
-  return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
 }
 
 const spellings = new WeakMap<HttpAnswer, string>();

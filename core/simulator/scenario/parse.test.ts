@@ -107,6 +107,8 @@ test("what-ifs add up in a script, and can be taken out", () => {
 test.each([
   [{ rows: [1, 2], n: 2 }, '{"rows":[1,2],"n":2}.'],
   [{ n: 2, rows: [1, 3] }, "3 at .rows[1], but it returned 2."],
+  [{ n: "***", rows: [1, 2] }, '{"n":"***","rows":[1,2]}.'],
+  [{ n: 2, rows: "***" }, '"***" at .rows, but it returned [1,2].'],
   [{ rows: [1, 2] }, "nothing at .n, but it returned 2."],
   [null, 'null, but it returned {"n":2,"rows":[1,2]}.'],
 ])("a result is held against the expected %j", async (wanted, ending) => {

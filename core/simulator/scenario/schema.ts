@@ -48,10 +48,13 @@ const response = keys({
   user: v.optional(keys({ id: text, name: text })),
 });
 
+const mapIndex = v.pipe(text, v.regex(/^\d+$/, "must be a map index"));
+
 const behaviour = {
   attempts: v.optional(attempts),
-  attemptsByIndex: v.optional(dictionary(attempts, v.pipe(text, v.regex(/^\d+$/, "must be a map index")))),
+  attemptsByIndex: v.optional(dictionary(attempts, mapIndex)),
   returns: v.optional(json),
+  returnsByIndex: v.optional(dictionary(json, mapIndex)),
   skips: v.optional(list(text)),
   seconds: v.optional(seconds),
   defers: v.optional(seconds),

@@ -1,0 +1,68 @@
+// `simulate --live --record FILE`.
+
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { formatCount, LIMITS } from "../../core/limits.ts";
+import { readDotenv } from "../../core/project/dotenv.ts";
+import { type Recording, record } from "../../core/share/recording/record.ts";
+import type { Environment } from "../../core/share/secrets-in-runs.ts";
+import { parseScenario, ScenarioError } from "../../core/simulator/scenario/parse.ts";
+import type { Scenario } from "../../core/simulator/scenario/schema.ts";
+import { diskFiles } from "../../worker-sandbox/node/disk-files.ts";
+import { writeAll } from "../atomic-write.ts";
+import { UsageError } from "../command.ts";
+import { namedInterpreter } from "../engine.ts";
+import type { DiskProject } from "../project.ts";
+import { type Outcome, playProject, readScenarioFile } from "./simulate-play.ts";
+
+export type RecordingReport = Omit<Recording, "scenario"> & { file: string; answers: number };
+
+export function environmentOf({ root }: DiskProject, isLive: boolean): Environment {
+  const shell = isLive ? (process.env as Record<string, string>) : undefined;
+  return { dotenv: readDotenv(diskFiles(root)), shell };
+}
+
+/** Before the run, since that has real effects and may not bear repeating. */
+export function checkRecordOption(file: string, isLive: boolean): void {
+  if (!isLive) throw new UsageError("--record needs --live: it is a real run that is recorded.");
+  if (!/\.jsonc?$/.test(file))
+    throw new UsageError(`--record needs a file whose name ends in .json, not "${file}".`);
+  try {
+    if (existsSync(file)) parseScenario(readScenarioFile(file));
+  } catch {
+    throw new UsageError(`${file} is there already and is no scenario, so --record will not replace it.`);
+  }
+}
+
+/** `fault` says why the file is missing or is no test yet. */
+export async function recordTo(
+  file: string,
+  project: DiskProject,
+  { session, runs }: Outcome,
+  dagId: string | undefined,
+): Promise<{ recording?: RecordingReport; fault?: string }> {
+  if (runs.length === 0) return { fault: "Nothing ran, so nothing was recorded." };
+  const replay = async (scenario: Scenario): Promise<Outcome["runs"]> => {
+    try {
+      return (await playProject(project, scenario, { dagId })).runs;
+    } catch (error) {
+      // Without its secrets, the code may make other Dags. The expectations then tell of that.
+      if (error instanceof ScenarioError || error instanceof UsageError) return [];
+      throw error;
+    }
+  };
+  const { scenario, ...recording } = await record({
+    source: session.view,
+    scenario: session.exportScenario(),
+    environment: environmentOf(project, true),
+    isPythonLive: namedInterpreter() !== undefined,
+    replay,
+  });
+  const text = `${JSON.stringify(scenario, null, 2)}\n`;
+  writeAll(dirname(resolve(file)), new Map([[basename(file), text]]));
+  const fault =
+    Buffer.byteLength(text) > LIMITS.fileBytes
+      ? `${file} is over the limit of ${formatCount(LIMITS.fileBytes)} bytes for a scenario. Cut down its answers, or record less.`
+      : recording.unmet[0] && `The replay of ${file} differs from the live run.`;
+  return { recording: { file, answers: scenario.http!.length, ...recording }, fault };
+}

@@ -1,0 +1,62 @@
+// The secrets that a run meets, and its report without them.
+
+import type { JsonValue } from "../../sdk/api/json.ts";
+import type { RunReport, TaskReport } from "../simulator/report.ts";
+import type { Scenario } from "../simulator/scenario/schema.ts";
+import { SecretFilter } from "./secrets.ts";
+import { MASK } from "./secrets-in-text.ts";
+
+/** What tasks had in their environment, besides the scenario's `env`. Only live ones have the shell's. */
+export interface Environment {
+  dotenv: Record<string, string>;
+  shell?: Record<string, string>;
+}
+
+/** A filter that also knows what tasks sent, got and returned under a secret's name. */
+export function filterOfRuns(
+  runs: RunReport[],
+  scenario: Scenario,
+  { dotenv, shell = {} }: Environment,
+): SecretFilter {
+  const filter = new SecretFilter(new Map(), scenario);
+  // The shell's PWD is a folder, and no password.
+  const { PWD: _, ...exported } = shell;
+  filter.learn([dotenv, exported]);
+  const tasks = runs.flatMap((run) => run.tasks);
+  const requests = tasks.flatMap((task) => task.requests);
+  for (const { headers, url, body = null } of requests) filter.learn([headers, url, body]);
+  for (const { id, returnValue } of tasks) if (returnValue !== undefined) filter.learn(returnValue, id);
+  for (const { response } of requests) if (response) filter.learn(response as JsonValue);
+  return filter;
+}
+
+/** A credential may travel under any name. */
+function maskedHeaders(headers: Record<string, string>): Record<string, string> {
+  const isPlain = (name: string): boolean => name === "accept" || name === "content-type";
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name, isPlain(name) ? value : MASK]),
+  );
+}
+
+export function runWithoutSecrets(run: RunReport, filter: SecretFilter): RunReport {
+  const text = (value: string): string => filter.text(value).kept;
+  const json = <Value>(value: Value, name?: string): Value => {
+    try {
+      return value === undefined ? value : (filter.json(value as JsonValue, name).kept as Value);
+    } catch {
+      // It is too deep to be searched.
+      return MASK as Value;
+    }
+  };
+  const tasks = run.tasks.map(
+    (task): TaskReport => ({
+      ...task,
+      returnValue: json(task.returnValue, task.id),
+      rendered: json(task.rendered),
+      why: text(task.why),
+      logs: task.logs.map((line) => ({ ...line, message: text(line.message) })),
+      requests: task.requests.map((request) => json({ ...request, headers: maskedHeaders(request.headers) })),
+    }),
+  );
+  return { ...run, why: text(run.why), tasks };
+}
