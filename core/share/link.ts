@@ -24,6 +24,8 @@ const contents = v.object({
   dag: v.optional(v.string()),
   scenario: v.optional(v.unknown()),
   moment: v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(0))),
+  states: v.optional(v.string()),
+  lacks: v.optional(v.array(v.string())),
 });
 
 export interface Shared extends Omit<v.InferOutput<typeof contents>, "files" | "scenario"> {

@@ -89,10 +89,10 @@ export class SecretFilter {
     return { kept: JSON.parse(masked)[name], leftOut: masked === text ? [] : [name || "A value"] };
   }
 
-  /** Without each Variable, field of a Connection or other part that holds a secret. */
-  scenario(scenario: Scenario): Filtered<Scenario> {
+  /** Without each Variable, field of a Connection or other part that holds a secret, but those that `harmless` names as `leftOut` would. */
+  scenario(scenario: Scenario, harmless?: ReadonlySet<string>): Filtered<Scenario> {
     const text = JSON.stringify(scenario);
-    const { kept, leftOut } = this.#scenarioText(text, treeOfOwn(text));
+    const { kept, leftOut } = this.#scenarioText(text, treeOfOwn(text), harmless);
     return { kept: JSON.parse(kept), leftOut };
   }
 
@@ -172,8 +172,10 @@ export class SecretFilter {
     return { masked: withMasks(text, found), values: found.flatMap(({ values }) => values) };
   }
 
-  #scenarioText(text: string, tree: Node): Filtered<string> {
-    const parts = partsOfScenario(tree).filter(({ name, value }) => this.#inJson(value, name).length > 0);
+  #scenarioText(text: string, tree: Node, harmless?: ReadonlySet<string>): Filtered<string> {
+    const parts = partsOfScenario(tree).filter(
+      ({ name, value, what }) => !harmless?.has(what) && this.#inJson(value, name).length > 0,
+    );
     const comments = secretComments(text, this.#known);
     const cuts = cutsFor(text, new Set(parts.map(({ whole }) => whole)));
     const lines = new Lines(text);

@@ -20,7 +20,7 @@ import { mostTelling, type TaskState } from "../../core/runs/states.ts";
 import type { Card, InputRow, Port, PortName } from "../../core/scene/card.ts";
 import type { SceneGroup } from "../../core/scene/scene.ts";
 import { useMarks } from "../state/marks.ts";
-import { useRunOverlay } from "../state/run-overlay.ts";
+import { unseenAmong, useRunOverlay } from "../state/run-overlay.ts";
 import { setCollapsed } from "../state/scene.ts";
 import { useSelection } from "../state/selection.ts";
 import { StateBadge, stateColour } from "../ui/state-badge.tsx";
@@ -119,6 +119,8 @@ function LanguageTag({ language }: { language: Language }): ReactNode {
   );
 }
 
+const UNSEEN_WORDS = { assumed: " (assumed)", stopped: " (sandbox limit)" };
+
 function Body({ card, state }: { card: Card; state: TaskState | undefined }): ReactNode {
   const { id, kind, title, caption, inputs, outputs } = card;
   const problem = useMarks(({ ofTask }) => ofTask.get(id)?.message);
@@ -147,7 +149,7 @@ function Body({ card, state }: { card: Card; state: TaskState | undefined }): Re
         </b>
         <small className="clip">
           {state ? <StateBadge state={state} /> : caption}
-          {state && card.opaque && " (assumed)"}
+          {inRun?.unseen ? UNSEEN_WORDS[inRun.unseen] : state && card.opaque && UNSEEN_WORDS.assumed}
           {inRun && inRun.tryNumber > 1 && ` try ${inRun.tryNumber}`}
         </small>
       </header>
@@ -164,8 +166,8 @@ function Body({ card, state }: { card: Card; state: TaskState | undefined }): Re
       <span className="flags">
         {breaks && <span className="flag breakpoint" title="The run pauses here" />}
         {whatIf && (
-          <span className="flag tone-info">
-            <FlaskConical /> {whatIf}
+          <span className="flag what-if tone-info" title={whatIf}>
+            <FlaskConical /> <span className="clip">{whatIf}</span>
           </span>
         )}
         {problem && (
@@ -192,6 +194,7 @@ export const CardView = memo(function CardView({ card, tasks, plain }: CardProps
     (run) => run.tasks && mostTelling(tasks.map((task) => run.tasks!.get(task)?.state ?? "none")),
   );
   const mapped = useRunOverlay((run) => run.tasks?.get(id)?.mapped !== undefined);
+  const unseen = useRunOverlay((run) => unseenAmong(run.tasks, tasks));
   const identity = kind === "group" ? { "data-group-id": id } : { "data-task-id": id };
   return (
     <div
@@ -199,6 +202,7 @@ export const CardView = memo(function CardView({ card, tasks, plain }: CardProps
       {...identity}
       data-kind={kind}
       data-opaque={card.opaque}
+      data-unseen={unseen}
       data-state={state ?? "none"}
       style={{ width, height, ...(state && stateColour(state)) }}
     >

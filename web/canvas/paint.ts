@@ -5,7 +5,7 @@ import { type Box, GROUP_HEADER } from "../../core/layout/types.ts";
 import { addUnder } from "../../core/lists-by-key.ts";
 import { mostTelling } from "../../core/runs/states.ts";
 import type { Scene, SceneNode } from "../../core/scene/scene.ts";
-import type { TaskInRun } from "../state/run-overlay.ts";
+import { type TaskInRun, unseenAmong } from "../state/run-overlay.ts";
 
 type Context = CanvasRenderingContext2D;
 type Parts = Pick<Scene, "nodes" | "groups" | "edges">;
@@ -78,6 +78,21 @@ export interface Tints {
   tokenOf?(node: SceneNode): string | undefined;
 }
 
+/** As on a drawn card whose work did not run. They are a few pixels apart at any zoom. */
+function paintStripes(context: Context, nodes: SceneNode[], zoom: number, colour: string): void {
+  const gap = Math.max(14, 4 / zoom);
+  context.strokeStyle = colour;
+  context.beginPath();
+  for (const { box } of nodes) {
+    const { x, y, width, height } = box;
+    for (let at = Math.min(gap, width + height) / 2; at < width + height; at += gap) {
+      context.moveTo(x + Math.min(at, width), y + Math.max(0, at - width));
+      context.lineTo(x + Math.max(0, at - height), y + Math.min(at, height));
+    }
+  }
+  context.stroke();
+}
+
 export function paintNodes(
   context: Context,
   { nodes, groups }: Parts,
@@ -102,6 +117,12 @@ export function paintNodes(
       if (titled) context.strokeRect(x, y, width, height);
     }
   }
+  paintStripes(
+    context,
+    run ? nodes.filter(({ tasks }) => unseenAmong(run, tasks)) : [],
+    zoom,
+    colour(titled ? "border-strong" : "raised"),
+  );
   if (!titled) return;
   context.fillStyle = colour("text");
   context.textBaseline = "middle";

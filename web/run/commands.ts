@@ -1,4 +1,5 @@
 import {
+  CalendarCog,
   Check,
   CircleCheck,
   CircleDot,
@@ -15,7 +16,7 @@ import {
 import { TASK_STATES, type TaskState } from "../../core/runs/states.ts";
 import type { StepUnit } from "../../core/simulator/public/session.ts";
 import type { Command } from "../commands/command.ts";
-import { shownDag, soleTask } from "../commands/context.ts";
+import { needsDag, shownDag, soleTask } from "../commands/context.ts";
 import { notify } from "../state/notices.ts";
 import { askPick } from "../state/questions.ts";
 import { useGraph } from "../state/workspace.ts";
@@ -80,6 +81,14 @@ const timeCommands: Command[] = [
     keys: ["F8"],
     scope: "everywhere",
     perform: async () => (await player()).play(),
+  },
+  {
+    id: "run.trigger",
+    title: "Trigger with a date and config…",
+    section,
+    icon: CalendarCog,
+    whyDisabled: needsDag,
+    perform: async () => (await import("./scenario/trigger.tsx")).askToTrigger(),
   },
   {
     id: "run.pause",

@@ -1,9 +1,11 @@
 import { SlidersHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
+import { formatCount } from "../../core/limits.ts";
 import { CommandButton, CommandMenu } from "../commands/views.tsx";
 import { useGraph } from "../state/workspace.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
+import { isEarlier } from "./earlier-runs.ts";
 import { player, shownRun, useRunSource, useSession, useStaleness } from "./store.ts";
 import { dateText, shortDuration } from "./text.tsx";
 import "./run.css";
@@ -26,7 +28,7 @@ function Scrubber(): ReactNode {
           void player().then(({ seek }) => seek(moment));
         }}
       />
-      <time className="muted clip" title={session && `The virtual clock: ${dateText(now)} UTC`}>
+      <time className="muted" title={session && `The virtual clock: ${dateText(now)} UTC`}>
         {elapsed}
       </time>
     </span>
@@ -34,15 +36,22 @@ function Scrubber(): ReactNode {
 }
 
 function Status(): ReactNode {
-  useRunSource();
+  const source = useRunSource();
   const changed = useStaleness();
   const run = shownRun();
+  const assumed = run ? source!.instances(run.id).filter((row) => row.assumed).length : 0;
   const isPartial = useGraph(({ evaluation }) =>
     evaluation.dags.find(({ id }) => id === run?.dagId)?.tasks.some(({ opaque }) => opaque),
   );
   return (
     <output className="row run-status" aria-label="State of the Dag Run" data-run-state={run?.state}>
       {run ? <StateBadge state={run.state} /> : <span className="muted">Not started</span>}
+      {assumed > 0 && (
+        <span className="tag tone-warning" title="Their work did not run here, and their success is made up.">
+          {formatCount(assumed)} assumed
+        </span>
+      )}
+      {isEarlier(source) && <span className="tag muted">earlier run</span>}
       {run && isPartial && (
         <span
           className="tag tone-warning"
@@ -66,7 +75,7 @@ export function RunControls(): ReactNode {
     <div className="row run-controls">
       <CommandButton id="run.play" look="primary" />
       <span className="row buttons">
-        {["run.pause", "run.step-back", "run.step", "run.reset"].map((id) => (
+        {["run.trigger", "run.pause", "run.step-back", "run.step", "run.reset"].map((id) => (
           <CommandButton key={id} id={id} />
         ))}
         <CommandMenu id="run">

@@ -1,32 +1,16 @@
 // The run views on a source that is not the simulator: a fixed list of runs, with no extras.
 
-import React from "react";
-import { renderToStaticMarkup } from "react-dom/server";
-import { beforeAll, expect, test, vi } from "vitest";
-import { PRELUDE, projectOf } from "../../worker-sandbox/testing/evaluate-source.ts";
+import "./testing/page.ts";
+import { beforeAll, expect, test } from "vitest";
 import { useRunOverlay } from "../state/run-overlay.ts";
 import { select } from "../state/selection.ts";
-import { caughtUp, openProject, useGraph } from "../state/workspace.ts";
+import { useGraph } from "../state/workspace.ts";
 import { showRun } from "./navigate.ts";
-import { startRuns } from "./start.ts";
 import { showSection, showSource } from "./store.ts";
 import { TaskTab } from "./task/task-tab.tsx";
+import { html, openDag } from "./testing/page.ts";
 import { Grid } from "./views/grid.tsx";
 import { Timeline } from "./views/timeline.tsx";
-
-vi.hoisted(() => {
-  vi.stubGlobal("matchMedia", () => ({ matches: false }));
-  vi.stubGlobal("navigator", { platform: "", userAgent: "" });
-});
-vi.mock("../state/crash-guard.ts", () => ({ crashedLastTime: false }));
-vi.mock("../state/engine.ts", async () => ({
-  pageEngine: (await import("../../core/workspace/testing/open-workspace.ts")).localEngine(),
-}));
-// With no window, every row is in sight.
-vi.mock("../ui/virtual-list.tsx", () => ({
-  VirtualList: ({ count, children }) =>
-    React.createElement("ul", {}, ...Array.from({ length: count }, (_, at) => children(at))),
-}));
 
 const RUNS = [
   { id: 7, runId: "monday", state: "success" },
@@ -64,16 +48,9 @@ const source = {
   returnValue: (id) => source.xcoms(id)[0]?.value,
 };
 
-const html = (view) => renderToStaticMarkup(React.createElement(view));
-
 beforeAll(async () => {
-  // Outside a browser, a store's hook would give its initial state.
-  vi.spyOn(React, "useSyncExternalStore").mockImplementation((_, present) => present());
-  const code = 'task("extract").before(task("load")); await new Bundle(dag).serve();';
-  openProject(projectOf(PRELUDE + code).files);
-  await caughtUp();
+  await openDag('task("extract").before(task("load"));');
   showSource(source);
-  startRuns();
 });
 
 test("the canvas has the latest run's states and results, until another is picked", () => {

@@ -50,6 +50,7 @@ interface FieldProps {
   initial?: string | number | null;
   required?: boolean;
   rows?: number;
+  placeholder?: string;
 }
 
 export function Field({ label, initial, rows, ...rest }: FieldProps): ReactNode {

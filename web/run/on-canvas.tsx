@@ -1,11 +1,12 @@
 import { Hand, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { hasActions, hasReasons } from "../../core/runs/extras.ts";
-import { awaitingInput } from "../../core/runs/source.ts";
+import { awaitingInput, type Run, type RunSource } from "../../core/runs/source.ts";
+import { listOf, quote } from "../../core/words.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 import { LoneHandlers } from "./handlers.tsx";
 import { showInstance } from "./navigate.ts";
-import { shownRun, useRunSource, useStaleness } from "./store.ts";
+import { player, presentSession, shownRun, useRunSource, useStaleness } from "./store.ts";
 import { instanceName, Sentence } from "./text.tsx";
 
 function AwaitingInput(): ReactNode {
@@ -26,28 +27,58 @@ function AwaitingInput(): ReactNode {
   );
 }
 
+interface Alert {
+  sentence: string;
+  label: string;
+  perform(): Promise<void>;
+}
+
+function stoppedAlert(source: RunSource, run: Run): Alert | undefined {
+  const rows = source.instances(run.id).filter((row) => row.stoppedBySandbox);
+  const names = [...new Set(rows.map(({ taskId }) => quote(taskId)))];
+  if (names.length === 0) return undefined;
+  return {
+    sentence: `A limit of the sandbox stopped ${listOf(names)}. In Airflow ${names.length > 1 ? "they" : "it"} may well succeed.`,
+    label: "Assume all such tasks succeed",
+    perform: async () => (await player()).assumeStopped(),
+  };
+}
+
 /** Every card of such a run may be green, so nothing else on the canvas would tell of it. */
+function warningAlert(source: RunSource, run: Run): Alert | undefined {
+  const warning = hasReasons(source) ? source.warning(run.id) : undefined;
+  return (
+    warning && {
+      sentence: warning.sentence,
+      label: warning.fix.label,
+      perform: async () => (await import("./fixes.ts")).applyFix(warning.fix),
+    }
+  );
+}
+
 function RunWarning(): ReactNode {
   const source = useRunSource();
-  const isStale = useStaleness() !== undefined;
-  const [dismissed, setDismissed] = useState<string>();
+  useStaleness();
+  const [dismissed, setDismissed] = useState<string[]>([]);
   const run = shownRun();
-  const warning = source && run && !isStale && hasReasons(source) ? source.warning(run.id) : undefined;
-  if (!warning || warning.sentence === dismissed) return null;
+  const alerts =
+    source && run && presentSession() ? [stoppedAlert(source, run), warningAlert(source, run)] : [];
+  const alert = alerts.find((each) => each && !dismissed.includes(each.sentence));
+  if (!alert) return null;
   return (
     <div className="banner floating run-warning" role="status">
       <TriangleAlert className="tone-warning" />
       <p>
-        <Sentence>{warning.sentence}</Sentence>
+        <Sentence>{alert.sentence}</Sentence>
       </p>
-      <button
-        type="button"
-        className="button"
-        onClick={async () => (await import("./fixes.ts")).applyFix(warning.fix)}
-      >
-        {warning.fix.label}
+      <button type="button" className="button" onClick={alert.perform}>
+        {alert.label}
       </button>
-      <IconButton icon={X} label="Hide this warning" onClick={() => setDismissed(warning.sentence)} />
+      <IconButton
+        icon={X}
+        label="Hide this warning"
+        onClick={() => setDismissed([...dismissed, alert.sentence])}
+      />
     </div>
   );
 }

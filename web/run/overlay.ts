@@ -1,23 +1,30 @@
 // What the canvas shows of runs: states, what-ifs and breakpoints.
 
 import { type Bookmark, hasHistory } from "../../core/runs/extras.ts";
-import { mostTellingOf, type RunSource } from "../../core/runs/source.ts";
-import { lookUp } from "../../core/simulator/public/scenario.ts";
+import { type Instance, mostTellingOf, type RunSource } from "../../core/runs/source.ts";
+import { type DagScenario, lookUp } from "../../core/simulator/public/scenario.ts";
 import { setRunOverlay, type TaskInRun, useRunOverlay } from "../state/run-overlay.ts";
-import { useScenario } from "../state/scenario.ts";
 import { useGraph } from "../state/workspace.ts";
 import { usePlayback } from "./playback.ts";
-import { scriptWords } from "./scenario/words.ts";
+import { scenarioInForce } from "./run-point.ts";
+import { whatIfsOf } from "./scenario/saved-what-ifs.ts";
+import { badgeWords } from "./scenario/words.ts";
 import { shownRun, useRun } from "./store.ts";
 
 let drawn: { source: RunSource; run: number; bookmark?: Bookmark } | undefined;
 
+function unseenOf(rows: Instance[]): TaskInRun["unseen"] {
+  if (rows.some((row) => row.stoppedBySandbox)) return "stopped";
+  return rows.some((row) => row.assumed) ? "assumed" : undefined;
+}
+
 function taskInRun(source: RunSource, run: number, taskId: string): TaskInRun {
   const rows = source.instances(run, taskId);
   const { id, state, tryNumber, mapIndex } = mostTellingOf(rows)!;
-  if (mapIndex < 0) return { state, tryNumber, value: source.returnValue(id) };
+  const unseen = unseenOf(rows);
+  if (mapIndex < 0) return { state, tryNumber, unseen, value: source.returnValue(id) };
   const values = rows.map((row) => source.returnValue(row.id)).filter((value) => value !== undefined);
-  return { state, tryNumber, mapped: rows.length, value: values.length > 0 ? values : undefined };
+  return { state, tryNumber, unseen, mapped: rows.length, value: values.length > 0 ? values : undefined };
 }
 
 /** Where the source has a history, this costs only as much as has changed. */
@@ -45,9 +52,13 @@ export function drawRun(): void {
   setRunOverlay({ tasks });
 }
 
+let whatIfsDrawn: DagScenario | undefined;
+
 export function drawWhatIfs(): void {
-  const part = lookUp(useScenario.getState().scenario.dags, useGraph.getState().dag?.id ?? "");
-  const words = Object.entries(part?.tasks ?? {}).map(([id, script]) => [id, scriptWords(script)] as const);
+  const part = lookUp(scenarioInForce().dags, useGraph.getState().dag?.id ?? "");
+  if (part === whatIfsDrawn) return;
+  whatIfsDrawn = part;
+  const words = [...whatIfsOf(part ?? {})].map(([id, script]) => [id, badgeWords(script)] as const);
   setRunOverlay({ whatIfs: new Map(words) });
 }
 

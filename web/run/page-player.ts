@@ -50,6 +50,11 @@ function report(news: News): void {
         tone: "info",
         message: "The code is paused. Choose Run the code on the canvas first.",
       });
+    case "cleared-afresh":
+      return notify({
+        tone: "info",
+        message: `The ${news.changed} has changed since that run, so all of it is played again.`,
+      });
     case "only-handlers":
       return void askForHandler();
     case "breakpoint": {

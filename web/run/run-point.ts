@@ -2,9 +2,9 @@
 
 import { createStore } from "zustand/vanilla";
 import type { Scenario } from "../../core/simulator/public/scenario.ts";
-import { setScenario } from "../state/scenario.ts";
-import { useDocuments } from "../state/workspace.ts";
-import { player, staleness, useRun } from "./store.ts";
+import { setScenario, useScenario } from "../state/scenario.ts";
+import { useDocuments, useGraph } from "../state/workspace.ts";
+import { player, presentSession, shownRun, useRun } from "./store.ts";
 
 /** Enough to show a run again exactly as it stands. */
 export interface RunPoint {
@@ -15,27 +15,37 @@ export interface RunPoint {
   moment: number;
 }
 
-/** Undefined when there is no run, or the code or the scenario has changed since it started. */
+/** Undefined when no run is on the canvas, or the code or the scenario has changed since it started. */
 export function presentRun(): RunPoint | undefined {
-  const { session, inputs } = useRun.getState();
-  if (!session || !inputs || inputs.isLoneHandler || staleness()) return undefined;
+  const session = presentSession();
+  const { inputs } = useRun.getState();
+  if (!session || !inputs || inputs.isLoneHandler) return undefined;
+  if (!shownRun() && inputs.dag.id !== useGraph.getState().dag?.id) return undefined;
   return { dagId: inputs.dag.id, scenario: session.exportScenario(), moment: session.moment };
 }
 
-/** The last that was asked for, and in which project. */
-const asked = createStore<{ point?: RunPoint; opened?: number }>(() => ({}));
+/** What the cards, a saved file and a link all tell of: the present run's scenario, or else the next run's. */
+export function scenarioInForce(): Scenario {
+  return presentRun()?.scenario ?? useScenario.getState().scenario;
+}
 
-/** Makes its scenario the project's, and plays to its moment. That waits for `startOpeningRuns`. */
-export function openRun(point: RunPoint): void {
+/** The last that was asked for, and in which project. */
+const asked = createStore<{ point?: RunPoint; opened?: number; whenThere?(): void }>(() => ({}));
+
+/**
+ * Makes its scenario the project's, and plays to its moment. That waits for `startOpeningRuns`.
+ * `whenThere` is called once the run is there or has failed to start, and not if the user has stepped in.
+ */
+export function openRun(point: RunPoint, whenThere?: () => void): void {
   setScenario(point.scenario);
-  asked.setState({ point, opened: useDocuments.getState().opened });
+  asked.setState({ point, whenThere, opened: useDocuments.getState().opened });
 }
 
 export function startOpeningRuns(): void {
   const open = async (): Promise<void> => {
-    const { point, opened } = asked.getState();
-    if (point && opened === useDocuments.getState().opened)
-      await (await player()).open(point.dagId, point.moment);
+    const { point, opened, whenThere } = asked.getState();
+    if (!point || opened !== useDocuments.getState().opened) return;
+    if (await (await player()).open(point.dagId, point.moment)) whenThere?.();
   };
   void open();
   asked.subscribe(open);

@@ -15,6 +15,7 @@ function drawAll(): void {
 export function startRuns(): void {
   drawAll();
   useRun.subscribe(drawRun);
+  useRun.subscribe(drawWhatIfs);
   useScenario.subscribe(drawWhatIfs);
   usePlayback.subscribe(drawBreakpoints);
   useGraph.subscribe((now, before) => now.dag?.id !== before.dag?.id && drawAll());

@@ -7,16 +7,18 @@ import { useScenario } from "../state/scenario.ts";
 import { useSelection } from "../state/selection.ts";
 import { readOnly } from "../state/store.ts";
 import { useDocuments, useGraph } from "../state/workspace.ts";
-import type { PlayerState } from "./player/contract.ts";
+import { NO_PLAYER, type PlayerState } from "./player/contract.ts";
 import { type Staleness, stalenessOf } from "./player/inputs.ts";
 import type { Player } from "./player/player.ts";
 
 /** A part of the Task tab. */
-export type Section = "Why" | "Lifecycle" | "Logs" | "XCom";
+export type Section = "Why" | "Lifecycle" | "Logs" | "XCom" | "Templates";
 
 /** The player's state is there while the source is the simulator. */
 interface RunsOnShow extends PlayerState {
   source: RunSource | undefined;
+  /** The player's state, whatever is on show. */
+  played: PlayerState;
   /** Counts the changes of the source, which stays the same object. */
   changes: number;
   /** The Dag Run and the mapped instance that the user picked, where there are several. */
@@ -24,11 +26,10 @@ interface RunsOnShow extends PlayerState {
   section: Section;
 }
 
-const NO_PLAYER: PlayerState = { session: undefined, inputs: undefined, playing: false, touring: false };
-
 const store = createStore<RunsOnShow>(() => ({
   ...NO_PLAYER,
   source: undefined,
+  played: NO_PLAYER,
   changes: 0,
   picked: {},
   section: "Why",
@@ -40,10 +41,16 @@ export const useRun = readOnly(store);
  * Puts a source in the views. Whoever feeds it calls this again after each change.
  * The player does so too, so reset it before showing another source.
  */
-export function showSource(source: RunSource | undefined, playerState = NO_PLAYER): void {
+export function showSource(source: RunSource | undefined, played?: PlayerState): void {
   const before = store.getState();
   const picked = source === before.source ? before.picked : {};
-  store.setState({ ...playerState, source, picked, changes: before.changes + 1 });
+  store.setState({
+    ...(played ?? NO_PLAYER),
+    played: played ?? before.played,
+    source,
+    picked,
+    changes: before.changes + 1,
+  });
 }
 
 export const showPlayer = (state: PlayerState): void => showSource(state.session?.view, state);
@@ -94,6 +101,9 @@ export function selectedInstance(): Instance | undefined {
 export function staleness(): Staleness {
   return stalenessOf(store.getState().inputs, useDocuments.getState().files, useScenario.getState().scenario);
 }
+
+/** The session on show, if it is of the present code and scenario. */
+export const presentSession = (): Session | undefined => (staleness() ? undefined : store.getState().session);
 
 export function useStaleness(): Staleness {
   useRun(({ inputs }) => inputs);

@@ -60,7 +60,10 @@ export function dateText(time: number): string {
 
 export const clockText = (time: number): string => dateText(time).slice(11);
 
-/** The two largest units of a duration. */
+/** The two largest units of a duration. Beside minutes, the seconds are whole. */
 export function shortDuration(ms: number): string {
-  return durationText(ms).split(" ").slice(0, 4).join(" ");
+  return durationText(ms < 60_000 ? ms : ms - (ms % 1_000))
+    .split(" ")
+    .slice(0, 4)
+    .join(" ");
 }

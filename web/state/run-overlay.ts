@@ -9,6 +9,8 @@ export interface TaskInRun {
   /** For a mapped task, the `mostTelling` of its instances' states. */
   state: TaskState;
   tryNumber: number;
+  /** Its work did not run: its success is made up, or a limit of the sandbox stopped it. */
+  unseen?: "assumed" | "stopped";
   /** How many instances a mapped task has. */
   mapped?: number;
   /** Its result, which its data edges show. */
@@ -29,6 +31,12 @@ const store = createStore<RunOverlay>(() => ({
   breakpoints: new Set(),
 }));
 export const useRunOverlay = readOnly(store);
+
+/** Of the first of these tasks whose work did not run. */
+export function unseenAmong(run: RunOverlay["tasks"], ids: string[]): TaskInRun["unseen"] {
+  const id = run && ids.find((each) => run.get(each)?.unseen);
+  return id === undefined ? undefined : run!.get(id)!.unseen;
+}
 
 /** What is left out stays as it is. */
 export function setRunOverlay(some: Partial<RunOverlay>): void {

@@ -4,7 +4,7 @@ export { handlerDag } from "../../graph/lone-handler.ts";
 export { BOUNDS } from "../config.ts";
 export { reportRun } from "../report.ts";
 export { LIFECYCLE_STEPS } from "../runtime.ts";
-export { checkExpectations } from "../scenario/expectations.ts";
+export { checkExpectations, resultOf } from "../scenario/expectations.ts";
 export { Session, type Stop } from "../session.ts";
 export type { Component, EventOf, SimEvent } from "../state/events.ts";
 export type { Breakpoint, StepUnit } from "../timeline/stops.ts";

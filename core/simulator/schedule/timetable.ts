@@ -66,6 +66,11 @@ function asPlanned({ askedAt, runs, manual }: PlannedRuns): Timetable {
 }
 
 /** A Dag whose schedule Airflow cannot read gets no runs. */
+/** Whether time alone makes runs of it. */
+export function hasTimetable({ options, every, cadence, timetable }: DagGraph): boolean {
+  return typeof options.schedule === "string" || [every, cadence, timetable].some(Boolean);
+}
+
 export function timetableOf(dag: DagGraph): Timetable {
   if (dag.planned) return asPlanned(dag.planned);
   const { options, tasks, timeZone = "UTC", every, dataIntervals, cadence } = dag;

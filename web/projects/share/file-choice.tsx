@@ -25,12 +25,13 @@ interface Props {
   choose(chosen: ReadonlySet<string>): void;
 }
 
+export function toggled(chosen: ReadonlySet<string>, item: string): Set<string> {
+  const next = new Set(chosen);
+  if (!next.delete(item)) next.add(item);
+  return next;
+}
+
 export function FileChoice({ label, verdicts, chosen, choose }: Props): ReactNode {
-  const toggle = (path: string): void => {
-    const next = new Set(chosen);
-    if (!next.delete(path)) next.add(path);
-    choose(next);
-  };
   return (
     <div className="link-files" style={{ height: 26 * Math.min(verdicts.length, 7) + 2 }}>
       <VirtualList label={label} count={verdicts.length}>
@@ -43,7 +44,7 @@ export function FileChoice({ label, verdicts, chosen, choose }: Props): ReactNod
                 type="checkbox"
                 checked={chosen.has(path)}
                 disabled={shared === "never"}
-                onChange={() => toggle(path)}
+                onChange={() => choose(toggled(chosen, path))}
               />
               <span className="spacer clip">{path}</span>
               {secretLine && chosen.has(path) && <TriangleAlert className="tone-warning" />}

@@ -3,19 +3,17 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { formatCount } from "../../../core/limits.ts";
 import { LINK_PAGE } from "../../../core/share/folder-api.ts";
 import { type Shared, writeLink } from "../../../core/share/link.ts";
-import { chosenByDefault, type FileVerdict, leaving } from "../../../core/share/secrets.ts";
-import { presentRun } from "../../run/run-point.ts";
+import { chosenByDefault, type FileVerdict } from "../../../core/share/secrets.ts";
+import { listOf } from "../../../core/words.ts";
 import { showDialog } from "../../state/questions.ts";
-import { useScenario } from "../../state/scenario.ts";
-import { useDocuments, useGraph } from "../../state/workspace.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { currentHome } from "../current.ts";
 import { reportFailure } from "../dialogs/pieces.ts";
 import { token } from "../folder/token.ts";
 import { EmbedField } from "./copy-field.tsx";
-import { FileChoice, inOrderShown, SecretLists } from "./file-choice.tsx";
+import { FileChoice, inOrderShown, SecretLists, toggled } from "./file-choice.tsx";
+import { draftLink, type LinkDraft } from "./link-contents.ts";
 import { importsBeyondLink, judgeFiles } from "./link-files.ts";
-import { projectFilter } from "./project-filter.ts";
 
 /** Chat and mail programs begin to cut links at about this length. */
 const LONG_LINK = 8_000;
@@ -23,22 +21,13 @@ const LONG_LINK = 8_000;
 const LONGEST_ADDRESS = 2_000_000;
 
 interface Props {
-  whole: Omit<Shared, "files">;
+  draft: LinkDraft;
   verdicts: FileVerdict[];
-  /** Of the scenario. */
-  leftOut: string[];
   close(): void;
 }
 
-async function addressOf(whole: Props["whole"], files: Shared["files"]): Promise<string> {
-  const ifChosen = (path?: string): string | undefined =>
-    path !== undefined && files.has(path) ? path : undefined;
-  const fragment = await writeLink({
-    ...whole,
-    files,
-    entry: ifChosen(whole.entry),
-    active: ifChosen(whole.active),
-  });
+async function addressOf(shared: Shared): Promise<string> {
+  const fragment = await writeLink(shared);
   if (fragment.length > LONGEST_ADDRESS)
     throw new Error(
       "The link would be longer than the 2 MB that a browser opens. Untick files, or download a zip.",
@@ -47,22 +36,26 @@ async function addressOf(whole: Props["whole"], files: Shared["files"]): Promise
   return location.origin + (token ? LINK_PAGE : location.pathname) + fragment;
 }
 
-function LinkDialog({ whole, verdicts, leftOut, close }: Props): ReactNode {
+function LinkDialog({ draft, verdicts, close }: Props): ReactNode {
   const [chosen, setChosen] = useState<ReadonlySet<string>>(() => chosenByDefault(verdicts));
-  const going = useMemo(() => leaving(verdicts, chosen), [verdicts, chosen]);
-  const [made, setMade] = useState<{ chosen: ReadonlySet<string>; link?: string; error?: string }>();
+  const [harmless, setHarmless] = useState<ReadonlySet<string>>(new Set());
+  const { shared, leftOut, exposed } = useMemo(
+    () => draft.contents({ files: chosen, harmless }),
+    [draft, chosen, harmless],
+  );
+  const [made, setMade] = useState<{ shared: Shared; link?: string; error?: string }>();
   const [copied, setCopied] = useState<string>();
   useEffect(() => {
     let wanted = true;
-    addressOf(whole, going.files).then(
-      (link) => wanted && setMade({ chosen, link }),
-      ({ message }: Error) => wanted && setMade({ chosen, error: message }),
+    addressOf(shared).then(
+      (link) => wanted && setMade({ shared, link }),
+      ({ message }: Error) => wanted && setMade({ shared, error: message }),
     );
     return () => {
       wanted = false;
     };
-  }, [whole, chosen, going]);
-  const link = made?.chosen === chosen ? made.link : undefined;
+  }, [shared]);
+  const link = made?.shared === shared ? made.link : undefined;
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(link!);
     setCopied(link);
@@ -105,9 +98,18 @@ function LinkDialog({ whole, verdicts, leftOut, close }: Props): ReactNode {
           </ul>
         </div>
       )}
+      {shared.lacks && beyond.length === 0 && (
+        <p className="tone-warning" role="status">
+          {shared.moment === undefined
+            ? "The Dag may run otherwise there"
+            : "It may open on other states than you see"}
+          , since the link lacks {listOf(shared.lacks.map((what) => what.replace(/^The /, "the ")))}. Whoever
+          opens it is told so.
+        </p>
+      )}
       <p className="muted">
         The link itself holds these files
-        {whole.moment === undefined ? " and the scenario" : ", the scenario and this moment of the run"}. It
+        {shared.moment === undefined ? " and the scenario" : ", the scenario and this moment of the run"}. It
         opens as a copy.
         {token && " On another machine, paste it into Open a link in any Dagwright."}
         {link &&
@@ -116,19 +118,28 @@ function LinkDialog({ whole, verdicts, leftOut, close }: Props): ReactNode {
       </p>
       {link && !token && <EmbedField link={link} />}
       <FileChoice label="Files in the link" verdicts={verdicts} chosen={chosen} choose={setChosen} />
-      <SecretLists leftOut={[...going.leftOut, ...leftOut]} exposed={going.exposed} />
+      <SecretLists leftOut={leftOut} exposed={exposed} />
+      {draft.variables.length > 0 && (
+        <fieldset className="harmless">
+          <legend className="muted">Tick a Variable that is no secret, and it goes in the link.</legend>
+          {draft.variables.map((what) => (
+            <label key={what} className="row">
+              <input
+                type="checkbox"
+                checked={harmless.has(what)}
+                onChange={() => setHarmless(toggled(harmless, what))}
+              />
+              <span className="clip">{what}</span>
+            </label>
+          ))}
+        </fieldset>
+      )}
     </Dialog>
   );
 }
 
 export async function showLink(): Promise<void> {
   const verdicts = inOrderShown(await judgeFiles());
-  const { entry, active } = useDocuments.getState();
-  const run = presentRun();
-  const { kept: scenario, leftOut } = projectFilter().scenario(
-    run?.scenario ?? useScenario.getState().scenario,
-  );
-  const dag = run?.dagId ?? useGraph.getState().dag?.id;
-  const whole = { name: currentHome().name, entry, active, dag, scenario, moment: run?.moment };
-  showDialog((close) => <LinkDialog whole={whole} verdicts={verdicts} leftOut={leftOut} close={close} />);
+  const draft = draftLink(currentHome().name, verdicts);
+  showDialog((close) => <LinkDialog draft={draft} verdicts={verdicts} close={close} />);
 }

@@ -1,7 +1,6 @@
 import { sha1 } from "@noble/hashes/legacy";
 import { bytesToHex } from "@noble/hashes/utils";
 import { readLink } from "../../../core/share/link.ts";
-import { openRun } from "../../run/run-point.ts";
 import { notify } from "../../state/notices.ts";
 import { askText } from "../../state/questions.ts";
 import { setScenario } from "../../state/scenario.ts";
@@ -9,17 +8,23 @@ import { useViewMode } from "../../state/view-mode.ts";
 import { caughtUp, showDag } from "../../state/workspace.ts";
 import { useProject } from "../current.ts";
 import { openWorkspace } from "../switching.ts";
+import { lacksOf, openSharedRun } from "./states.ts";
 
 async function openLink(link: string): Promise<boolean> {
-  const { name, files, entry, active, dag, scenario = {}, moment } = await readLink(link);
+  const shared = await readLink(link);
+  const { name, files, entry, active, dag, scenario = {}, moment } = shared;
   // The page round an embedded link opens it on every visit, and each must find the same copy.
   const key = useViewMode.getState() === "embed" ? `link:${bytesToHex(sha1(link))}` : undefined;
   if (!(await openWorkspace({ key, name: name.slice(0, 80).trim() || "Shared", files, entry, active })))
     return false;
-  if (dag !== undefined && moment !== undefined) openRun({ dagId: dag, scenario, moment });
+  if (dag !== undefined && moment !== undefined) openSharedRun(shared, dag, moment);
   else setScenario(scenario);
   if (dag !== undefined) void caughtUp().then(() => showDag(dag));
-  notify({ tone: "info", message: "This is your own copy. Changes do not reach whoever shared it." });
+  notify({
+    tone: "info",
+    message: "This is your own copy. Changes do not reach whoever shared it.",
+    details: lacksOf(shared),
+  });
   return true;
 }
 

@@ -1,14 +1,10 @@
 import { type FileVerdict, SecretFilter, secretsHeld } from "../../../core/share/secrets.ts";
-import { presentRun } from "../../run/run-point.ts";
-import { useScenario } from "../../state/scenario.ts";
+import { scenarioInForce } from "../../run/run-point.ts";
 import { useDocuments } from "../../state/workspace.ts";
 
 /** It knows the secrets of the open project, and of the scenario as the present run has changed it. */
 export function projectFilter(): SecretFilter {
-  return new SecretFilter(
-    useDocuments.getState().files,
-    presentRun()?.scenario ?? useScenario.getState().scenario,
-  );
+  return new SecretFilter(useDocuments.getState().files, scenarioInForce());
 }
 
 export function verdictsOn(files: ReadonlyMap<string, string>, filter = projectFilter()): FileVerdict[] {

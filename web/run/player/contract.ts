@@ -41,7 +41,17 @@ export interface PlayerState {
   playing: boolean;
   /** It is playing, and a message at a time. */
   touring: boolean;
+  /** The sessions before this one whose runs had all ended, oldest first. Each stands at its end. */
+  earlier: readonly Session[];
 }
+
+export const NO_PLAYER: PlayerState = {
+  session: undefined,
+  inputs: undefined,
+  playing: false,
+  touring: false,
+  earlier: [],
+};
 
 /** What the user should be told or shown. */
 export type News =
@@ -50,6 +60,8 @@ export type News =
   | { kind: "scenario-misfit"; issues: ScenarioError["issues"] }
   /** There is nothing to start: the code is not being run, or it has handlers and no Dag. */
   | { kind: "code-paused" | "only-handlers" }
+  /** A Clear could not reach the run, which was stale, so a new one is played. */
+  | { kind: "cleared-afresh"; changed: "code" | "scenario" }
   /** Why a play has stopped at this instance. */
   | { kind: "breakpoint" | "awaits-answer" | "process-start"; instance: Instance }
   | { kind: "never-starts"; taskId: string };

@@ -2,8 +2,7 @@
 
 import type { HandlerInfo, JsonValue } from "../../../core/graph/graph.ts";
 import { formatCount } from "../../../core/limits.ts";
-import { awaitingInput } from "../../../core/runs/source.ts";
-import type { TaskState } from "../../../core/runs/states.ts";
+import { awaitingInput, type Instance } from "../../../core/runs/source.ts";
 import type { Action, Scenario } from "../../../core/simulator/public/scenario.ts";
 import {
   BOUNDS,
@@ -12,7 +11,9 @@ import {
   type StepUnit,
   type Stop,
 } from "../../../core/simulator/public/session.ts";
+import { assuming, findAllStopped, stoppedIn } from "./assuming.ts";
 import type { PlayerOptions } from "./contract.ts";
+import { type Deed, isInTime, take } from "./following.ts";
 import { lastMessageAt, linger, playMessage, playMessages } from "./messages.ts";
 import { type Order, Orders } from "./orders.ts";
 import { missesAnswer, type Pace, playAtPace, rushTo } from "./pace.ts";
@@ -32,8 +33,8 @@ export interface Player {
   restart(): Promise<void>;
   /** Plays a new run for so many seconds of virtual time, at once. */
   playFirst(seconds: number): Promise<void>;
-  /** Starts a new run of this Dag, and goes straight to a moment of it. */
-  open(dagId: string, moment: number): Promise<void>;
+  /** Starts a new run of this Dag, and goes straight to a moment of it. Answers false if another verb cut in. */
+  open(dagId: string, moment: number): Promise<boolean>;
   /** With `instance`, to that instance's next event alone, and in a stale session too. */
   step(unit?: StepUnit, instance?: number): Promise<void>;
   stepBack(unit?: StepUnit, instance?: number): Promise<void>;
@@ -46,7 +47,12 @@ export interface Player {
   walkThrough(taskId: string): Promise<void>;
   /** The same for a handler by itself, in a session that lasts until another Dag is shown. */
   walkThroughHandler(handler: HandlerInfo, args: Record<string, JsonValue>): Promise<void>;
-  /** Acts on a run, by default the shown one, at this moment. It then goes on, unless the user had paused it. */
+  /** Has the scenario assume each task that a limit of the sandbox stops, or would stop next, and plays a new run. */
+  assumeStopped(): Promise<void>;
+  /**
+   * Acts on a run, by default the shown one, at this moment. It then goes on, unless the user had paused it.
+   * A Clear of a stale run plays a new one.
+   */
   apply(action: Action, run?: number): Promise<void>;
   /**
    * Changes the scenario for runs to come, which makes the present one stale. But a run that `action` still
@@ -58,8 +64,6 @@ export interface Player {
 
 type Work = (order: Order & Pace) => unknown;
 
-const YET_TO_START: TaskState[] = ["none", "scheduled", "queued", "up_for_retry"];
-
 /** Whether the run has stopped by itself, and not because the user paused it. */
 function isHeldUp(session: Session): boolean {
   return session.atRest || missesAnswer(session.events[session.moment]);
@@ -69,8 +73,6 @@ export function createPlayer(options: PlayerOptions): Player {
   const { workspace, playback, shownRun, report } = options;
   const sessions = new Sessions(options);
   const orders = new Orders();
-  /** The actions by which each session has followed changes to the scenario, with the moment after each. */
-  const followed = new WeakMap<Session, { action: Action; run?: number; moment: number }[]>();
 
   function give(work: Work, { playing = false, touring = false } = {}): Promise<void> {
     if (playing !== sessions.state.playing || touring !== sessions.state.touring)
@@ -158,42 +160,58 @@ export function createPlayer(options: PlayerOptions): Player {
     if (!instance) reportStop(stop, session);
   }
 
-  /** An action that `follows` the scenario is taken again whenever the past before it is changed. */
-  async function apply(action: Action, run = shownRun()?.id, { follows = false } = {}): Promise<void> {
+  async function perform(deed: Deed): Promise<void> {
     const { session, playing } = sessions.state;
     if (!session) return;
     const goesOn = playing || isHeldUp(session);
     const work: Work = async (order) => {
-      const earlier = followed.get(session) ?? [];
-      for (const lost of earlier.filter(({ moment }) => moment > session.moment)) {
-        await session.apply(lost.action, lost.run);
-        lost.moment = session.moment;
-      }
-      await session.apply(action, run);
-      if (follows) followed.set(session, [...earlier, { action, run, moment: session.moment }]);
-      if (goesOn) await playOn(session, order);
+      if (session !== sessions.state.session) return;
+      const keepsUp = await take(session, deed);
+      if (!keepsUp) sessions.fallBehind();
+      else if (goesOn) await playOn(session, order);
     };
     await give(work, { playing: goesOn });
   }
 
-  function isInTime(action: Action, { view }: Session): boolean {
-    // A run that an outage has failed, or kept from being made, can still go on once that is over.
-    if (action.op === "start") return true;
-    const run = shownRun();
-    if (run?.endDate !== null) return false;
-    if (action.op !== "script") return true;
-    // An action reaches one run, and a schedule or a trigger may make more.
-    if (run.type !== "manual" || run.triggeredBy !== null) return false;
-    return Object.keys(action.tasks).every((taskId) => {
-      const instances = view.instances(run.id, taskId);
-      return instances.length > 0 && instances.every(({ state }) => YET_TO_START.includes(state));
+  function apply(action: Action, run = shownRun()?.id): Promise<void> {
+    const changed = sessions.staleness();
+    if (action.op !== "clear" || !changed) return perform({ action, run });
+    // In Airflow a cleared task runs as things now stand, which a stale session cannot do.
+    report({ kind: "cleared-afresh", changed });
+    return restart();
+  }
+
+  function restart(): Promise<void> {
+    reset();
+    return play();
+  }
+
+  function assumeStopped(): Promise<void> {
+    const { session, inputs } = sessions.state;
+    if (!session) return Promise.resolve();
+    const assume = ({ view }: Session, rows: Instance[]): void =>
+      options.setScenario(assuming(options.scenario(), view, rows));
+    assume(session, stoppedIn(session.view));
+    reset();
+    return givePlay(async (order) => {
+      const trial = await sessions.start(order, inputs!.dag.id);
+      const rows = trial && (await findAllStopped(trial, { ...order, draw() {} }));
+      if (!rows || order.isDropped()) return;
+      assume(trial, rows);
+      sessions.end({ forgotten: true });
+      const next = await sessions.start(order, inputs!.dag.id);
+      if (next) await playOn(next, order);
     });
   }
 
   const pause = (): Promise<void> => give(() => {});
 
   const subscriptions = [
-    workspace.documents.subscribe((now, before) => now.opened !== before.opened && reset()),
+    workspace.documents.subscribe((now, before) => {
+      if (now.opened === before.opened) return;
+      reset();
+      sessions.update({ earlier: [] });
+    }),
     workspace.graph.subscribe((now, before) => {
       if (now.dag?.id !== before.dag?.id && sessions.state.inputs?.isLoneHandler) sessions.end();
     }),
@@ -204,22 +222,22 @@ export function createPlayer(options: PlayerOptions): Player {
     pause,
     reset,
     apply,
-    restart() {
-      reset();
-      return play();
-    },
+    restart,
+    assumeStopped,
     playFirst(seconds) {
       reset();
       return give(moveBy((session) => session.play({ untilTime: session.events[0]!.at + seconds * 1000 })));
     },
-    open(dagId, moment) {
+    async open(dagId, moment) {
       reset();
-      return givePlay(async (order) => {
+      let wasLeftAlone = false;
+      await givePlay(async (order) => {
         const session = await sessions.start(order, dagId);
-        if (!session) return;
-        if (moment <= session.moment) session.seek(moment);
-        else reportStop(await rushTo(session, order, () => session.moment >= moment), session);
+        if (session && moment <= session.moment) session.seek(moment);
+        else if (session) reportStop(await rushTo(session, order, () => session.moment >= moment), session);
+        wasLeftAlone = order.isWanted();
       });
+      return wasLeftAlone;
     },
     step: (unit = playback().unit, instance) =>
       give(async (order) => {
@@ -257,10 +275,11 @@ export function createPlayer(options: PlayerOptions): Player {
       if (keepsTouring) await pause();
       const scenario = change(options.scenario());
       const { session, inputs } = sessions.state;
-      const follows = action && session && !sessions.staleness() && isInTime(action, session);
+      const run = shownRun()?.id;
+      const follows = action && session && !sessions.staleness() && isInTime(action, session, run);
       if (follows) sessions.update({ inputs: { ...inputs!, scenario } });
       options.setScenario(scenario);
-      if (follows) await apply(action, undefined, { follows: true });
+      if (follows) await perform({ action, run, follows });
       if (keepsTouring) await tour({ lingersFirst: true });
     },
     dispose() {

@@ -2,15 +2,39 @@
 
 import { concerning } from "../../../core/graph/concerns.ts";
 import type { DagGraph } from "../../../core/graph/graph.ts";
+import { lookUp, type Scenario } from "../../../core/simulator/public/scenario.ts";
 import { ScenarioError } from "../../../core/simulator/public/scenario-reading.ts";
+import { hasTimetable } from "../../../core/simulator/public/schedule.ts";
 import { Session } from "../../../core/simulator/public/session.ts";
 import type { DisposableProcesses } from "../../../worker-sandbox/python/by-language.ts";
-import type { PlayerOptions, PlayerState } from "./contract.ts";
+import { withoutEntries } from "../scenario/entries.ts";
+import { NO_PLAYER, type PlayerOptions, type PlayerState } from "./contract.ts";
 import { type Staleness, stalenessOf } from "./inputs.ts";
 import type { Order } from "./orders.ts";
 
+/** A session holds its whole history, so only the latest are kept, up to either limit. */
+const MOST_EARLIER = { sessions: 15, events: 100_000 };
+
+function withEarlier(earlier: readonly Session[], session: Session): readonly Session[] {
+  session.seek(session.events.length);
+  const runs = session.view.runs();
+  if (runs.length === 0 || runs.some(({ endDate }) => endDate === null)) return earlier;
+  let events = session.events.length;
+  const fits = (each: Session): boolean => {
+    events += each.events.length;
+    return events <= MOST_EARLIER.events;
+  };
+  return [...earlier.toReversed().filter(fits).reverse(), session].slice(-MOST_EARLIER.sessions);
+}
+
+/** With no schedule there are no runs of it to play, and the Dag gets an ordinary one. */
+function fitTo(dag: DagGraph, scenario: Scenario): Scenario {
+  const hasNone = !hasTimetable(dag) && lookUp(scenario.dags, dag.id)?.scheduledRuns !== undefined;
+  return hasNone ? withoutEntries(scenario, [["dags", dag.id, "scheduledRuns"]]) : scenario;
+}
+
 export class Sessions {
-  state: PlayerState = { session: undefined, inputs: undefined, playing: false, touring: false };
+  state = NO_PLAYER;
   readonly #options: PlayerOptions;
   #processes: DisposableProcesses | undefined;
 
@@ -29,6 +53,12 @@ export class Sessions {
     return stalenessOf(this.state.inputs, workspace.documents.getState().files, scenario());
   }
 
+  /** Makes the session stale, as it has missed a change to the scenario. */
+  fallBehind(): void {
+    const { inputs } = this.state;
+    if (inputs) this.update({ inputs: { ...inputs, scenario: { ...inputs.scenario } } });
+  }
+
   /** The session, if it is of the shown Dag and of the present code and scenario. */
   upToDate(): Session | undefined {
     const { workspace, shownRun } = this.#options;
@@ -37,10 +67,16 @@ export class Sessions {
     return isShown && !this.staleness() ? session : undefined;
   }
 
-  end(): void {
+  /** Unless it is `forgotten`, a session whose runs have ended joins the earlier ones. */
+  end({ forgotten = this.state.inputs?.isLoneHandler } = {}): void {
+    const { session, earlier } = this.state;
     this.#processes?.dispose();
     this.#processes = undefined;
-    this.update({ session: undefined, inputs: undefined });
+    this.update({
+      session: undefined,
+      inputs: undefined,
+      earlier: session && !forgotten ? withEarlier(earlier, session) : earlier,
+    });
   }
 
   /** A new session of `dagId`, or else of what is shown. Undefined if there can be none, which is reported. */
@@ -69,7 +105,7 @@ export class Sessions {
       const session = new Session({
         dags,
         start: [dag.id],
-        scenario: isLoneHandler ? { ...scenario, dags: {} } : scenario,
+        scenario: isLoneHandler ? { ...scenario, dags: {} } : fitTo(dag, scenario),
         processes: this.#processes,
       });
       this.update({ session, inputs: { dag, isLoneHandler, files, scenario } });

@@ -4,22 +4,17 @@ import { showDialog } from "../../state/questions.ts";
 import { useScenario } from "../../state/scenario.ts";
 import { useGraph } from "../../state/workspace.ts";
 import { Field, FormDialog } from "../form-dialog.tsx";
-import { changeScenario, replaceScenario } from "./change.ts";
+import { replaceScenario } from "./change.ts";
+import { connectionsNow, setConnection, setVariable, variablesNow } from "./values.ts";
 
 const NO_SECRETS = (
   <p className="muted">This is stored with the project and in saved scenarios. Give no real secrets.</p>
 );
 
 export function editVariable(known = ""): void {
-  const initial = lookUp(useScenario.getState().scenario.variables, known);
-  const submit = (field: (name: string) => string): void => {
-    const [key, value] = [known || field("key"), field("value")];
-    void changeScenario((scenario) => ({ ...scenario, variables: { ...scenario.variables, [key]: value } }), {
-      op: "set-variable",
-      key,
-      value,
-    });
-  };
+  const initial = variablesNow().get(known) ?? lookUp(useScenario.getState().scenario.variables, known);
+  const submit = (field: (name: string) => string): void =>
+    void setVariable(known || field("key"), field("value"));
   showDialog((close) => (
     <FormDialog
       title={known ? `Variable ${known}` : "Add a Variable"}
@@ -45,7 +40,8 @@ const CONNECTION_FIELDS = {
 };
 
 export function editConnection(known = ""): void {
-  const initial = lookUp(useScenario.getState().scenario.connections, known) ?? {};
+  const initial =
+    connectionsNow().get(known) ?? lookUp(useScenario.getState().scenario.connections, known) ?? {};
   const names = Object.keys(CONNECTION_FIELDS) as (keyof Connection)[];
   const submit = (field: (name: string) => string): void => {
     const id = known || field("id");
@@ -53,10 +49,7 @@ export function editConnection(known = ""): void {
       names.filter(field).map((name) => [name, name === "port" ? Number(field(name)) : field(name)]),
     );
     checkScenario({ connections: { [id]: value } });
-    void changeScenario(
-      (scenario) => ({ ...scenario, connections: { ...scenario.connections, [id]: value } }),
-      { op: "set-connection", id, value },
-    );
+    void setConnection(id, value);
   };
   showDialog((close) => (
     <FormDialog

@@ -1,4 +1,14 @@
-import type { Path, Scenario } from "../../../core/simulator/public/scenario.ts";
+import {
+  type Action,
+  type DagScenario,
+  lookUp,
+  type Path,
+  type Scenario,
+} from "../../../core/simulator/public/scenario.ts";
+import { inputsOfSelection } from "./selection.ts";
+
+export const actionsOf = ({ dags = {} }: Scenario): Action[] =>
+  Object.values(dags).flatMap(({ actions = [] }) => actions);
 
 /** `dags.etl.tasks.load` is one entry, and so are `dags.etl.expect.tasks.load` and `variables.region`. */
 function entryOf(path: Path): Path {
@@ -16,7 +26,18 @@ function without(value: object, paths: Path[]): object {
   return Array.isArray(value) ? kept.map(([, inner]) => inner) : Object.fromEntries(kept);
 }
 
-/** The scenario without the entries that these paths lead into, and without what that leaves empty. */
+/**
+ * The scenario without the entries that these paths lead into, and without what was set for their sake:
+ * the inputs of "Run only", and the time from which a schedule is played.
+ */
 export function withoutEntries(scenario: Scenario, paths: Path[]): Scenario {
-  return without(scenario, paths.map(entryOf));
+  const entries = paths.map(entryOf);
+  const rest: Scenario = without(scenario, entries);
+  const lost = (key: keyof DagScenario): string[] =>
+    Object.entries(scenario.dags ?? {}).flatMap(([id, part]) =>
+      part[key] && !lookUp(rest.dags, id)?.[key] ? id : [],
+    );
+  const inputs = lost("only").flatMap((dagId) => inputsOfSelection(scenario, dagId));
+  const playsSchedule = Object.values(rest.dags ?? {}).some(({ scheduledRuns }) => scheduledRuns);
+  return without(rest, lost("scheduledRuns").length > 0 && !playsSchedule ? [...inputs, ["now"]] : inputs);
 }

@@ -1,13 +1,17 @@
 // Scenarios as files of the project, which `dagwright simulate` reads.
 
+import { dequal } from "dequal";
+import type { JsonValue } from "../../../core/graph/graph.ts";
+import type { Run } from "../../../core/runs/source.ts";
 import type { TaskState } from "../../../core/runs/states.ts";
 import { SecretFilter } from "../../../core/share/secrets.ts";
-import { type Scenario, withDag } from "../../../core/simulator/public/scenario.ts";
+import { type DagScenario, type Scenario, withDag } from "../../../core/simulator/public/scenario.ts";
 import {
   lineOfIssue,
   parseScenario,
   ScenarioError,
 } from "../../../core/simulator/public/scenario-reading.ts";
+import { reportRun, resultOf, type View } from "../../../core/simulator/public/session.ts";
 import { shownDag } from "../../commands/context.ts";
 import { notify } from "../../state/notices.ts";
 import { askChoice, askPick, showDialog } from "../../state/questions.ts";
@@ -15,25 +19,47 @@ import { useScenario } from "../../state/scenario.ts";
 import { applyChange, replacement, useDocuments, useGraph } from "../../state/workspace.ts";
 import { Field, FormDialog } from "../form-dialog.tsx";
 import { SCENARIO_SUFFIX } from "../player/inputs.ts";
-import { presentRun } from "../run-point.ts";
+import { presentRun, scenarioInForce } from "../run-point.ts";
 import { useRun } from "../store.ts";
 import { replaceScenario } from "./change.ts";
+import { actionsOf, withoutEntries } from "./entries.ts";
 
 const PLAIN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*(\/[\p{L}\p{N}_][\p{L}\p{N}_.-]*)*$/u;
 
-/** Expects what the Dag's first run has come to. A mapped task whose instances differ is left out. */
-function expectingPresent(scenario: Scenario, dagId: string): Scenario {
-  const { view } = useRun.getState().session!;
-  const run = view.runs().find((each) => each.dagId === dagId);
-  if (!run) return scenario;
+/** What a Dag's first run has come to. A mapped task whose instances differ is left out. */
+function expectationOf(view: View, run: Run, before: DagScenario["expect"]): DagScenario["expect"] {
   const states = new Map<string, TaskState | undefined>();
   for (const { taskId, state } of view.instances(run.id))
     states.set(taskId, states.has(taskId) && states.get(taskId) !== state ? undefined : state);
   const tasks = Object.fromEntries(
     [...states].filter((pair): pair is [string, TaskState] => pair[1] !== undefined),
   );
-  return withDag(scenario, dagId, (part) => ({ ...part, expect: { state: run.state, tasks } }));
+  if (!before?.returns) return { state: run.state, tasks };
+  const reports = reportRun(view, run).tasks;
+  const results = Object.keys(before.returns).flatMap((taskId): [string, JsonValue][] => {
+    const result = resultOf(reports.filter(({ id }) => id === taskId));
+    return result === undefined ? [] : [[taskId, result]];
+  });
+  return { state: run.state, tasks, returns: Object.fromEntries(results) };
 }
+
+/** Expects the present of this Dag, and renews what was expected of those that it triggered. */
+function expectingPresent(scenario: Scenario, view: View, dagId: string): Scenario {
+  return [...new Set([dagId, ...testedIn(scenario)])].reduce((all, id) => {
+    const run = view.runs().find((each) => each.dagId === id);
+    return run
+      ? withDag(all, id, (part) => ({ ...part, expect: expectationOf(view, run, part.expect) }))
+      : all;
+  }, scenario);
+}
+
+const testedIn = ({ dags = {} }: Scenario): string[] => Object.keys(dags).filter((id) => dags[id]!.expect);
+
+const expectingNothing = (scenario: Scenario): Scenario =>
+  withoutEntries(
+    scenario,
+    testedIn(scenario).map((id) => ["dags", id, "expect"]),
+  );
 
 async function save(path: string, scenario: Scenario, dagId: string): Promise<void> {
   if (useDocuments.getState().files.has(path)) {
@@ -53,23 +79,30 @@ async function save(path: string, scenario: Scenario, dagId: string): Promise<vo
 
 export function askToSave(): void {
   const run = presentRun();
+  const { session } = useRun.getState();
   const dagId = run?.dagId ?? shownDag().id;
-  const scenario = run?.scenario ?? useScenario.getState().scenario;
+  const scenario = scenarioInForce();
+  const isAtRest = run && session!.atRest;
+  const asTest = isAtRest ? expectingPresent(scenario, session!.view, dagId) : scenario;
+  // What was done during the run may well change how it ends.
+  const hasDiverged = !dequal(actionsOf(scenario), actionsOf(useScenario.getState().scenario));
   const submit = (field: (name: string) => string): void => {
     const name = field("name")
       .trim()
       .replace(/(\.scenario)?\.json$/, "");
     if (!PLAIN_NAME.test(name))
       throw new Error("Use letters, digits, _, - and . in the name, and / after a folder.");
-    void save(name + SCENARIO_SUFFIX, field("test") ? expectingPresent(scenario, dagId) : scenario, dagId);
+    void save(name + SCENARIO_SUFFIX, field("test") ? asTest : expectingNothing(scenario), dagId);
   };
   showDialog((close) => (
     <FormDialog title="Save scenario" accept="Save" close={close} submit={submit}>
       <Field label="File" name="name" initial={dagId + SCENARIO_SUFFIX} required />
-      {run && useRun.getState().session!.atRest && (
+      {testedIn(asTest).length > 0 && (
         <label className="row">
-          <input type="checkbox" name="test" defaultChecked />
-          Make it a test: expect the states that this run has come to
+          <input type="checkbox" name="test" defaultChecked={isAtRest || !hasDiverged} />
+          {isAtRest
+            ? "Make it a test: expect the states that this run has come to"
+            : "Keep it a test: expect what it expected before"}
         </label>
       )}
     </FormDialog>

@@ -1,20 +1,20 @@
 import { X } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { lookUp, type Scenario } from "../../../core/simulator/public/scenario.ts";
-import { asText } from "../../../core/simulator/public/scenario-reading.ts";
 import { checkExpectations, reportRun, type Session } from "../../../core/simulator/public/session.ts";
+import { listOf } from "../../../core/words.ts";
 import { CommandButton } from "../../commands/views.tsx";
 import { useScenario } from "../../state/scenario.ts";
 import { useGraph } from "../../state/workspace.ts";
-import { explain } from "../../ui/glossary.ts";
 import { IconButton } from "../../ui/icon-button.tsx";
 import { VirtualList } from "../../ui/virtual-list.tsx";
+import { presentRun, scenarioInForce } from "../run-point.ts";
 import { useSession, useStaleness } from "../store.ts";
 import { Sentence } from "../text.tsx";
 import { Answers } from "./answers.tsx";
 import { changeScenario } from "./change.ts";
-import { editConnection, editVariable } from "./dialogs.tsx";
-import { withoutEntries } from "./entries.ts";
+import { actionsOf, withoutEntries } from "./entries.ts";
+import { ValueLists } from "./value-lists.tsx";
 import { actionWords, type Entry, entriesOf } from "./words.ts";
 
 function Remove({ path, text }: Entry): ReactNode {
@@ -28,26 +28,47 @@ function Remove({ path, text }: Entry): ReactNode {
 }
 
 /** What the user did during the run. Saving keeps it; a new run starts without it. */
-function takenIn(session: Session, scenario: Scenario): string[] {
-  return Object.entries(session.exportScenario().dags ?? {}).flatMap(([dagId, { actions = [] }]) =>
-    actions.slice(lookUp(scenario.dags, dagId)?.actions?.length).map(actionWords),
-  );
+function takenIn(inForce: Scenario, scenario: Scenario): string[] {
+  const planned = new Set(actionsOf(scenario));
+  return actionsOf(inForce).flatMap((action) => (planned.has(action) ? [] : actionWords(action)));
 }
 
-function Verdict({ session, scenario }: { session: Session; scenario: Scenario }): ReactNode {
+/** Whether the run does without it: an action that another replaced, or the play of a schedule that is gone. */
+function isSetAside({ path }: Entry, inForce: Scenario, scenario: Scenario): boolean {
+  const [top, dagId, key, index] = path;
+  if (top !== "dags") return top === "now" && inForce.now !== scenario.now;
+  const [part, played] = [scenario, inForce].map(({ dags }) => lookUp(dags, `${dagId}`));
+  if (key === "actions") return !played?.actions?.includes(part!.actions![Number(index)]!);
+  return key === "scheduledRuns" && !played?.scheduledRuns;
+}
+
+function Verdict({ session, dagId }: { session: Session; dagId: string }): ReactNode {
+  const scenario = session.exportScenario();
   if (!Object.values(scenario.dags ?? {}).some(({ expect }) => expect)) return null;
   const runs = session.view.runs().map((run) => reportRun(session.view, run));
-  const unmet = checkExpectations(scenario, runs).filter(({ met }) => !met);
-  const message = unmet[0] ? `${unmet.length} not as expected. ${unmet[0].message}` : "All as expected";
+  const played = new Set([dagId, ...runs.map((run) => run.dagId)]);
+  const all = checkExpectations(scenario, runs);
+  const judged = all.filter((each) => played.has(each.dagId));
+  const unplayed = [...new Set(all.map((each) => each.dagId))].filter((id) => !played.has(id));
+  const unmet = judged.filter(({ met }) => !met);
+  const message = [
+    unmet[0]
+      ? `${unmet.length} not as expected. ${unmet[0].message}`
+      : judged[0] && `All as expected${unplayed[0] ? "." : ""}`,
+    unplayed[0] && `Run ${listOf(unplayed)} to check the rest.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
   return (
-    <span className={`clip tone-${unmet[0] ? "error" : "done"}`} title={message}>
+    <span className={`clip ${unmet[0] ? "tone-error" : judged[0] ? "tone-done" : "muted"}`} title={message}>
       {message}
     </span>
   );
 }
 
-function WhatIfs({ scenario, taken }: { scenario: Scenario; taken: string[] }): ReactNode {
+function WhatIfs({ scenario, inForce }: { scenario: Scenario; inForce: Scenario }): ReactNode {
   const entries = useMemo(() => entriesOf(scenario), [scenario]);
+  const taken = useMemo(() => takenIn(inForce, scenario), [inForce, scenario]);
   const shown = useGraph(({ dag }) => dag?.id);
   if (entries.length + taken.length === 0)
     return (
@@ -60,12 +81,14 @@ function WhatIfs({ scenario, taken }: { scenario: Scenario; taken: string[] }): 
       {(index) => {
         const entry = entries[index];
         const dagId = entry?.path[0] === "dags" ? entry.path[1] : shown;
+        const isAside = entry && isSetAside(entry, inForce, scenario);
         return (
           <div className="row entry">
-            <span className="spacer clip">
+            <span className={`spacer clip ${isAside ? "set-aside muted" : ""}`}>
               <Sentence>{entry?.text ?? taken[index - entries.length]!}</Sentence>
             </span>
             {dagId !== shown && <span className="tag muted">{dagId}</span>}
+            {isAside && <span className="tag muted">not in this run</span>}
             {entry ? <Remove {...entry} /> : <span className="tag muted">in this run</span>}
           </div>
         );
@@ -74,39 +97,11 @@ function WhatIfs({ scenario, taken }: { scenario: Scenario; taken: string[] }): 
   );
 }
 
-interface ValuesProps {
-  title: string;
-  kind: "variable" | "connection";
-  values: [name: string, text: string][];
-  edit(name: string): void;
-}
-
-function Values({ title, kind, values, edit }: ValuesProps): ReactNode {
-  return (
-    <section aria-label={title}>
-      <div className="row entry">
-        <h3 className="heading spacer" title={explain(title)}>
-          {title}
-        </h3>
-        <CommandButton id={`scenario.${kind}`} />
-      </div>
-      {values.map(([name, text]) => (
-        <div key={name} className="row entry">
-          <button type="button" className="link mono clip" onClick={() => edit(name)}>
-            {name}
-          </button>
-          <code className="spacer clip muted">{text.slice(0, 200)}</code>
-          <Remove path={[`${kind}s`, name]} text={name} />
-        </div>
-      ))}
-    </section>
-  );
-}
-
 export function ScenarioTab(): ReactNode {
   const { scenario } = useScenario();
-  const anySession = useSession();
-  const session = useStaleness() ? undefined : anySession;
+  const session = useSession();
+  useStaleness();
+  const run = presentRun();
   return (
     <>
       <div className="row toolbar">
@@ -114,30 +109,16 @@ export function ScenarioTab(): ReactNode {
         <CommandButton id="scenario.save" look="quiet" />
         <CommandButton id="scenario.load" look="quiet" />
         <span className="spacer" />
-        {session?.atRest && <Verdict session={session} scenario={scenario} />}
+        {run && session?.atRest && <Verdict session={session} dagId={run.dagId} />}
         <CommandButton id="scenario.edit" />
         <CommandButton id="scenario.empty" />
       </div>
       <div className="split">
         <div className="main">
-          <WhatIfs scenario={scenario} taken={session ? takenIn(session, scenario) : []} />
+          <WhatIfs scenario={scenario} inForce={scenarioInForce()} />
         </div>
         <div className="side">
-          <Values
-            title="Variables"
-            kind="variable"
-            edit={editVariable}
-            values={Object.entries(scenario.variables ?? {}).map(([key, value]) => [key, asText(value)])}
-          />
-          <Values
-            title="Connections"
-            kind="connection"
-            edit={editConnection}
-            values={Object.entries(scenario.connections ?? {}).map(([id, { type, host }]) => [
-              id,
-              [type, host].join(" "),
-            ])}
-          />
+          <ValueLists />
           <Answers answers={scenario.http} />
         </div>
       </div>

@@ -2,13 +2,7 @@
 
 import type { JsonValue, Task } from "../../../core/graph/graph.ts";
 import { topologyOf } from "../../../core/graph/topology.ts";
-import {
-  lookUp,
-  type Script,
-  WHAT_IF,
-  withDag,
-  withScript,
-} from "../../../core/simulator/public/scenario.ts";
+import { lookUp, type Script, WHAT_IF, withScript } from "../../../core/simulator/public/scenario.ts";
 import { checkScenario } from "../../../core/simulator/public/scenario-reading.ts";
 import { plural } from "../../../core/words.ts";
 import { shownDag } from "../../commands/context.ts";
@@ -20,15 +14,19 @@ import { player, selectedInstance, staleness } from "../store.ts";
 import { jsonFault } from "../text.tsx";
 import { changeScenario, replaceScenario } from "./change.ts";
 import { withoutEntries } from "./entries.ts";
+import { whatIfsOf, withWhatIfsFromStart } from "./saved-what-ifs.ts";
+import { withSelection } from "./selection.ts";
 
 function scriptOf(taskId: string): Script | undefined {
-  return lookUp(lookUp(useScenario.getState().scenario.dags, shownDag().id)?.tasks, taskId);
+  return whatIfsOf(lookUp(useScenario.getState().scenario.dags, shownDag().id) ?? {}).get(taskId);
 }
 
 function setScript(script: Script, ids = selectedTasks().map(({ id }) => id)): Promise<void> {
+  const dagId = shownDag().id;
   const tasks = Object.fromEntries(ids.map((id) => [id, script]));
   return changeScenario(
-    (scenario) => ids.reduce((all, id) => withScript(all, shownDag().id, id, script), scenario),
+    (scenario) =>
+      ids.reduce((all, id) => withScript(all, dagId, id, script), withWhatIfsFromStart(scenario, dagId, ids)),
     { op: "script", tasks },
   );
 }
@@ -112,8 +110,9 @@ export async function setDuration(): Promise<void> {
 }
 
 export function forget(): Promise<void> {
-  const paths = selectedTasks().map(({ id }) => ["dags", shownDag().id, "tasks", id]);
-  return changeScenario((scenario) => withoutEntries(scenario, paths));
+  const [dagId, ids] = [shownDag().id, selectedTasks().map(({ id }) => id)];
+  const paths = ids.map((id) => ["dags", dagId, "tasks", id]);
+  return changeScenario((scenario) => withoutEntries(withWhatIfsFromStart(scenario, dagId, ids), paths));
 }
 
 function tasksInSelection(): Task[] {
@@ -133,15 +132,17 @@ export async function runSelection(): Promise<void> {
   const sources = tasks.flatMap(({ inputs }) =>
     inputs.flatMap((input) => (input.kind === "task" && !only.has(input.from) ? input.from : [])),
   );
-  let scenario = withDag(useScenario.getState().scenario, dagId, (part) => ({ ...part, only: [...only] }));
+  const whole = withoutEntries(useScenario.getState().scenario, [["dags", dagId, "only"]]);
+  const inputs = new Map<string, JsonValue>();
   for (const id of new Set(sources)) {
+    if (lookUp(lookUp(whole.dags, dagId)?.tasks, id)?.returns !== undefined) continue;
     const known = knownResult(id);
     const returns = known === undefined ? await askForResult(id) : known;
     if (returns === undefined) return;
-    scenario = withScript(scenario, dagId, id, { returns });
+    inputs.set(id, returns);
   }
   replaceScenario(
-    scenario,
+    withSelection(whole, dagId, [...only], Object.fromEntries(inputs)),
     `Only ${plural(only.size, "task")} will run, until you take that out of the scenario.`,
   );
   await (await player()).restart();

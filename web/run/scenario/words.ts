@@ -1,5 +1,6 @@
 // A scenario as a list of entries, in words.
 
+import type { JsonValue } from "../../../core/graph/graph.ts";
 import type {
   Action,
   Attempt,
@@ -9,6 +10,7 @@ import type {
   Script,
 } from "../../../core/simulator/public/scenario.ts";
 import { durationText, listOf, plural, quote } from "../../../core/words.ts";
+import { isGivenInput } from "./selection.ts";
 
 export interface Entry {
   path: Path;
@@ -18,7 +20,7 @@ export interface Entry {
 
 const ATTEMPT_WORDS: Record<Attempt, string> = {
   success: "succeeds",
-  assume: "is assumed to succeed",
+  assume: "is assumed",
   fail: "fails",
   skip: "skips",
   hang: "hangs",
@@ -37,17 +39,48 @@ function attemptWords(attempts: Attempt[]): string {
 
 const brief = (value: unknown): string => JSON.stringify(value).replace(/^(.{60}).+/s, "$1…");
 
-export function scriptWords(script: Script): string {
-  const { attempts, returns, seconds, response, ...rest } = script;
+function wordsOf(script: Script, resultWords: (value: JsonValue) => string): string {
+  const {
+    attempts,
+    attemptsByIndex,
+    returns,
+    skips,
+    seconds,
+    response,
+    defers,
+    reschedules,
+    expandOver,
+    empty,
+  } = script;
   return [
     attempts && !(attempts.join() === "success" && returns !== undefined) && attemptWords(attempts),
-    returns !== undefined && `returns ${brief(returns)}`,
+    ...Object.entries(attemptsByIndex ?? {}).map(([index, own]) => `[${index}] ${attemptWords(own)}`),
+    returns !== undefined && resultWords(returns),
+    skips && `skips ${listOf(skips) || "no task"}`,
     seconds !== undefined && `takes ${durationText(seconds * 1000)}`,
     response && `is answered ${response.chosenOptions.join(", ")}`,
-    ...Object.entries(rest).map(([key, value]) => `${key} ${brief(value)}`),
+    defers !== undefined && `defers for ${durationText(defers * 1000)}`,
+    reschedules && `reschedules ${plural(reschedules.length, "time")}`,
+    expandOver && `is mapped over ${expandOver}`,
+    empty && returns === undefined && "is marked done",
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+function scriptWords(script: Script): string {
+  return wordsOf(script, (value) =>
+    isGivenInput(script) ? `gives the selection ${brief(value)}` : `returns ${brief(value)}`,
+  );
+}
+
+/** For a card, which has no room for a large result. */
+export function badgeWords(script: Script): string {
+  return wordsOf(script, (value) =>
+    typeof value === "object" || `${value}`.length > 16 || value === ""
+      ? "result pinned"
+      : `returns ${value}`,
+  );
 }
 
 function scriptsWords(scripts: Record<string, Script>): string {
@@ -84,10 +117,21 @@ export function actionWords(action: Action): string {
 }
 
 function dagEntries(dagId: string, part: DagScenario): Entry[] {
-  const { tasks = {}, actions = [], logicalDate, only, skipHandlers, scheduledRuns, paused, expect } = part;
+  const {
+    tasks = {},
+    actions = [],
+    logicalDate,
+    conf,
+    only,
+    skipHandlers,
+    scheduledRuns,
+    paused,
+    expect,
+  } = part;
   const entry = (text: string, ...path: Path): Entry => ({ text, path: ["dags", dagId, ...path] });
   return [
     logicalDate && entry(`The logical date is ${logicalDate}`, "logicalDate"),
+    conf && entry(`It is triggered with ${brief(conf)}`, "conf"),
     only && entry(`Run only ${listOf(only.map(quote))}`, "only"),
     skipHandlers && entry("No handler runs, and tasks succeed", "skipHandlers"),
     scheduledRuns && entry(`Play ${plural(scheduledRuns, "scheduled run")}`, "scheduledRuns"),
@@ -96,7 +140,7 @@ function dagEntries(dagId: string, part: DagScenario): Entry[] {
     ...actions.map((action, index) => entry(actionWords(action), "actions", index)),
     expect &&
       entry(
-        `Expect ${expect.state ?? "any end"}, and the states of ${plural(Object.keys(expect.tasks ?? {}).length, "task")}`,
+        `Expect ${expect.state ?? "any end"}, and the ${expect.returns ? "states or results" : "states"} of ${plural(Object.keys({ ...expect.tasks, ...expect.returns }).length, "task")}`,
         "expect",
       ),
   ].flatMap((each) => each || []);

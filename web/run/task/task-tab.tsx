@@ -23,13 +23,15 @@ import { NoRun } from "../views/no-run.tsx";
 import { AnswerForm } from "./answer-form.tsx";
 import { Lifecycle } from "./lifecycle.tsx";
 import { Logs } from "./logs.tsx";
+import { Templates } from "./templates.tsx";
 import { WhyView } from "./why.tsx";
 import { XComs } from "./xcoms.tsx";
 
-function sectionsOf(source: RunSource): Section[] {
+function sectionsOf(source: RunSource, row: Instance): Section[] {
   const why: Section[] = hasReasons(source) ? ["Why"] : [];
   const lifecycle: Section[] = hasHistory(source) ? ["Lifecycle"] : [];
-  return [...why, ...lifecycle, "Logs", "XCom"];
+  const templates: Section[] = Object.keys(source.rendered?.(row.id) ?? {}).length > 0 ? ["Templates"] : [];
+  return [...why, ...lifecycle, "Logs", "XCom", ...templates];
 }
 
 function RunSummary({ source, run }: { source: RunSource; run: Run }): ReactNode {
@@ -69,6 +71,7 @@ function Body({ source, row, section }: { source: RunSource; row: Instance; sect
   if (section === "Lifecycle" && hasHistory(source)) return <Lifecycle source={source} row={row} />;
   if (section === "Logs") return <Logs source={source} row={row} />;
   if (section === "XCom") return <XComs source={source} row={row} />;
+  if (section === "Templates") return <Templates rendered={source.rendered!(row.id)!} />;
   const form = hasActions(source) && source.form(row.id);
   return form ? (
     <AnswerForm key={form.moment} row={row} form={form} />
@@ -78,7 +81,7 @@ function Body({ source, row, section }: { source: RunSource; row: Instance; sect
 }
 
 function InstanceView({ source, row }: { source: RunSource; row: Instance }): ReactNode {
-  const sections = sectionsOf(source);
+  const sections = sectionsOf(source, row);
   const section = useRun((state) => (sections.includes(state.section) ? state.section : sections[0]!));
   const isLone = useRun(({ inputs }) => inputs?.isLoneHandler);
   useStaleness();

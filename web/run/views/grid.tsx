@@ -1,4 +1,4 @@
-// Every run of the source: a column for each run, and a block of rows for each Dag.
+// Every run, those from before the present one too: a column for each run, and a block of rows for each Dag.
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -7,9 +7,11 @@ import { hasReasons } from "../../../core/runs/extras.ts";
 import { mostTellingOf, type Run, type RunSource } from "../../../core/runs/source.ts";
 import type { TaskState } from "../../../core/runs/states.ts";
 import { select, useSelection } from "../../state/selection.ts";
+import { useGraph } from "../../state/workspace.ts";
 import { IconButton } from "../../ui/icon-button.tsx";
 import { STATE_ICONS, stateColour } from "../../ui/state-badge.tsx";
 import { VirtualList } from "../../ui/virtual-list.tsx";
+import { sourcesSideBySide, visit } from "../earlier-runs.ts";
 import { selectInstance, showInstance, showRun } from "../navigate.ts";
 import { shownRun, useRunSource } from "../store.ts";
 import { instanceName, Sentence } from "../text.tsx";
@@ -43,99 +45,108 @@ function StateSquare({ state, label, isShown, ...handlers }: StateSquareProps): 
   );
 }
 
-/** `described` is the run that the words at the end of each row are about. */
-interface Block {
-  runs: Run[];
-  described: Run;
+interface Column {
+  source: RunSource;
+  run: Run;
+  key: string;
 }
 
-function RunsRow({ runs, described }: Block): ReactNode {
-  const pick = (run: Run): void => {
+/** `described` is the run that the words at the end of each row are about. */
+interface Block {
+  columns: Column[];
+  described: Column;
+}
+
+function RunsRow({ columns, described }: Block): ReactNode {
+  const pick = async ({ source, run }: Column): Promise<void> => {
+    await visit(source);
     showRun(run.id);
     select({});
   };
+  const { dagId, runId, triggeredBy } = described.run;
   return (
     <div className="grid-row grid-head">
-      <b className="mono clip row-name" title={described.dagId}>
-        {described.dagId}
+      <b className="mono clip row-name" title={dagId}>
+        {dagId}
       </b>
-      {runs.map((run) => (
+      {columns.map((column) => (
         <StateSquare
-          key={run.id}
-          state={run.state}
-          label={run.runId}
-          isShown={run === described && runs.length > 1}
-          onClick={() => pick(run)}
+          key={column.key}
+          state={column.run.state}
+          label={column.run.runId}
+          isShown={column === described && columns.length > 1}
+          onClick={() => pick(column)}
         />
       ))}
       <span className="clip muted told">
-        <code>{described.runId}</code>
-        {described.triggeredBy !== null && ", triggered"}
+        <code>{runId}</code>
+        {triggeredBy !== null && ", triggered"}
       </span>
     </div>
   );
 }
 
-function TaskRow({
-  source,
-  line,
-  runs,
-  described,
-}: Block & { source: RunSource; line: OutlineRow }): ReactNode {
-  const isSelected = useSelection(({ nodes }) => nodes.includes(line.node.id)) && described === shownRun();
+function TaskRow({ line, columns, described }: Block & { line: OutlineRow }): ReactNode {
+  const isSelected =
+    useSelection(({ nodes }) => nodes.includes(line.node.id)) && described.run === shownRun();
   if (!("kind" in line.node))
     return (
       <div className="grid-row">
         <RowName {...line} />
       </div>
     );
-  const instanceIn = (run: Run) => mostTellingOf(source.instances(run.id, line.node.id));
+  const instanceIn = ({ source, run }: Column) => mostTellingOf(source.instances(run.id, line.node.id));
   const own = instanceIn(described);
   return (
     <div className="grid-row" aria-current={isSelected}>
       <RowName {...line} />
-      {runs.map((run) => {
-        const row = instanceIn(run);
+      {columns.map((column) => {
+        const { source, run, key } = column;
+        const row = instanceIn(column);
         return row ? (
           <StateSquare
-            key={run.id}
+            key={key}
             state={row.state}
             label={`${instanceName(row)} in ${run.runId}`}
-            isShown={run === described && runs.length > 1}
-            onClick={() => selectInstance(row)}
-            onDoubleClick={() => showInstance(row)}
+            isShown={column === described && columns.length > 1}
+            onClick={() => visit(source).then(() => selectInstance(row))}
+            onDoubleClick={() => visit(source).then(() => showInstance(row))}
           />
         ) : (
-          <span key={run.id} className="cell" />
+          <span key={key} className="cell" />
         );
       })}
       <span className="clip muted told">
-        {own && hasReasons(source) && <Sentence>{source.sentence(own.id)}</Sentence>}
+        {own && hasReasons(described.source) && <Sentence>{described.source.sentence(own.id)}</Sentence>}
       </span>
     </div>
   );
 }
 
 export function Grid(): ReactNode {
-  const source = useRunSource();
+  const shownSource = useRunSource();
+  const dags = useGraph((graph) => graph.dags);
   const [wantedPage, setPage] = useState(0);
-  const all = source?.runs() ?? [];
-  if (!source || all.length === 0)
-    return <NoRun>each Dag Run side by side, with the runs that it triggers</NoRun>;
+  const sources = sourcesSideBySide();
+  const known = new Set(dags.map(({ id }) => id));
+  const all = sources
+    .flatMap((source, at) => source.runs().map((run): Column => ({ source, run, key: `${at} ${run.id}` })))
+    .filter(({ source, run }) => source === shownSource || known.has(run.dagId));
+  if (all.length === 0) return <NoRun>each Dag Run side by side, with the runs that it triggers</NoRun>;
 
-  const byDag = [...new Set(all.map(({ dagId }) => dagId))].map((id) =>
-    all.filter(({ dagId }) => dagId === id),
-  );
-  const pages = Math.ceil(Math.max(...byDag.map((runs) => runs.length)) / COLUMNS);
+  const latestFirst = sources.toReversed().flatMap((source) => source.runs().map(({ dagId }) => dagId));
+  const byDag = [...new Set(latestFirst)].map((id) => all.filter(({ run }) => run.dagId === id));
+  const pages = Math.ceil(Math.max(...byDag.map((columns) => columns.length)) / COLUMNS);
   // Pages count back from the latest runs.
   const page = Math.min(wantedPage, pages - 1);
   const shown = shownRun();
   const rows = byDag.flatMap((ofDag): { block: Block; line?: OutlineRow }[] => {
     const end = ofDag.length - page * COLUMNS;
     if (end <= 0) return [];
-    const runs = ofDag.slice(Math.max(0, end - COLUMNS), end);
-    const block = { runs, described: runs.find((run) => run === shown) ?? runs.at(-1)! };
-    return [{ block }, ...outlineOf(source.dagOf(block.described)).map((line) => ({ block, line }))];
+    const columns = ofDag.slice(Math.max(0, end - COLUMNS), end);
+    const described = columns.find(({ run }) => run === shown) ?? columns.at(-1)!;
+    const block = { columns, described };
+    return [{ block }, ...outlineOf(described.source.dagOf(described.run)).map((line) => ({ block, line }))];
   });
   return (
     <>
@@ -159,7 +170,7 @@ export function Grid(): ReactNode {
       <VirtualList label="Grid of runs" count={rows.length} rowHeight={22}>
         {(index) => {
           const { block, line } = rows[index]!;
-          return line ? <TaskRow source={source} line={line} {...block} /> : <RunsRow {...block} />;
+          return line ? <TaskRow line={line} {...block} /> : <RunsRow {...block} />;
         }}
       </VirtualList>
     </>

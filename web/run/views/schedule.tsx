@@ -3,7 +3,12 @@ import { type ReactNode, useMemo, useState } from "react";
 import type { DagGraph } from "../../../core/graph/graph.ts";
 import { withDag } from "../../../core/simulator/public/scenario.ts";
 import { parseDate } from "../../../core/simulator/public/scenario-reading.ts";
-import { isoDate, previewSchedule, type SchedulePreview } from "../../../core/simulator/public/schedule.ts";
+import {
+  hasTimetable,
+  isoDate,
+  previewSchedule,
+  type SchedulePreview,
+} from "../../../core/simulator/public/schedule.ts";
 import { BOUNDS } from "../../../core/simulator/public/session.ts";
 import { plural } from "../../../core/words.ts";
 import { showDockTab } from "../../state/panels.ts";
@@ -62,7 +67,7 @@ export function Schedule(): ReactNode {
   const preview = useMemo(() => dag && previewSchedule(dag, now), [dag, now]);
   if (!dag || !preview) return <p className="empty">There is no Dag yet.</p>;
   const { schedule } = dag.options;
-  if (typeof schedule !== "string")
+  if (!hasTimetable(dag))
     return (
       <p className="empty">
         This Dag runs only when it is triggered. Give it a schedule in the Inspector to see its runs.
@@ -114,7 +119,8 @@ export function Schedule(): ReactNode {
         <div className="main">
           <div className="why">
             <h3>
-              {preview.description} <code className="tag muted">{schedule}</code>
+              {preview.description}{" "}
+              {typeof schedule === "string" && <code className="tag muted">{schedule}</code>}
             </h3>
             {preview.error && <p className="tone-error">{preview.error}</p>}
             {preview.notes.map((note) => (
