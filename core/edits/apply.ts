@@ -120,6 +120,16 @@ export function apply(dag: DagShape, step: Step): DagShape {
     case "add-decider":
     case "add-operator":
       return { ...dag, tasks: [...dag.tasks, step.task] };
+    case "splice-task": {
+      const { task, from, to } = step;
+      const edge = declaredEdge(dag, { from, to, kind: "order" })!;
+      const rest = withoutEdge({ ...dag, tasks: [...dag.tasks, task] }, edge);
+      return withEdge(withEdge(rest, { ...edge, to: task.id }), { from: task.id, to, kind: "order" });
+    }
+    case "bypass-task": {
+      const { id, from, to } = step;
+      return withEdge(apply(dag, { type: "remove-nodes", ids: [id] }), { from, to, kind: "order" });
+    }
     case "call-task":
       return taskIn(dag, step.task)?.called === null ? withTask(dag, step.task, () => ({ called: [] })) : dag;
     case "copy-task":

@@ -10,7 +10,8 @@ import { merged } from "./compose.ts";
 import type { Draft } from "./draft.ts";
 import { isRefusal } from "./outcome.ts";
 import { strayCodeChange } from "./proof/code.ts";
-import { mentionChanges, renamingOf } from "./proof/followed-ids.ts";
+import { mentionChanges, placementsOf, renamingOf } from "./proof/followed-ids.ts";
+import { idsAfter } from "./proof/shape.ts";
 import { judge } from "./proof/verdict.ts";
 import type { Step } from "./step.ts";
 
@@ -36,6 +37,22 @@ function editsFor({ trial, files }: Draft, stale: Stale[]): (each: Stale) => Tex
       .filter(({ file }) => !isPackageFile(file))
       .flatMap((spelling) => respell(spelling, wanted) ?? []);
   };
+}
+
+/** A stub is not whole without its `TaskHandler`, so those ids change in the step's own edit, and not after it. */
+export function registrationEdits(draft: Draft, step: Step): TextEdit[] {
+  if (draft.evaluation.handlers.length === 0) return [];
+  const placements = placementsOf(step);
+  const ids = placements && idsAfter(draft.dag, placements);
+  const stale = draft.trial.mentions.flatMap((mention, index): Stale[] => {
+    const { role, dag, id } = mention;
+    const wanted = id === undefined ? (step.type === "rename-dag" ? step.id : undefined) : ids?.get(id);
+    const isStale =
+      role === "register" && dag === draft.dagId && wanted !== undefined && wanted !== nameIn(mention);
+    return isStale ? [{ index, wanted }] : [];
+  });
+  const editsOf = editsFor(draft, stale);
+  return stale.flatMap((each) => editsOf(each).slice(0, 1));
 }
 
 /** The tasks whose mentions differ, which alone may have other code. */

@@ -5,7 +5,7 @@ import { asSourceError } from "../source/own-failure.ts";
 import type { Place } from "../source/source-error.ts";
 import { Draft } from "./draft.ts";
 import type { Intent, SingleIntent } from "./intent.ts";
-import { performAlone } from "./intents/alone.ts";
+import { performAlone, removeByCall } from "./intents/alone.ts";
 import { perform } from "./intents/perform.ts";
 import { summaryOf } from "./intents/summary.ts";
 import { removeTogether } from "./intents/tasks.ts";
@@ -73,7 +73,10 @@ function notesOf(start: Draft, { draft, notes }: Plan): string[] {
 }
 
 /** Deleting a selection opens a batch with many removals. If they can be made at once, the rest is left. */
-async function afterRemovals(plan: Plan, intents: SingleIntent[]): Promise<SingleIntent[]> {
+async function afterRemovals(
+  plan: Plan,
+  { intents, all }: Extract<Intent, { op: "batch" }>,
+): Promise<SingleIntent[]> {
   const ids: string[] = [];
   for (const intent of intents) {
     if (intent.op !== "remove-task" || intent.join) break;
@@ -82,7 +85,8 @@ async function afterRemovals(plan: Plan, intents: SingleIntent[]): Promise<Singl
   const isDone =
     ids.length > 1 &&
     !whyNotEditable(plan.draft, intents[0]!) &&
-    (await plan.keepIfExact((trial) => removeTogether(trial, ids)));
+    ((await plan.keepIfExact((trial) => removeTogether(trial, ids))) ||
+      (!all && (await removeByCall(plan, ids))));
   return isDone ? intents.slice(ids.length) : intents;
 }
 
@@ -91,7 +95,7 @@ async function afterRemovals(plan: Plan, intents: SingleIntent[]): Promise<Singl
  * A name that several tasks share is offered for them all.
  */
 async function performExactly(plan: Plan, intent: SingleIntent, all = false): MaybeRefused {
-  const [plain, alone] = [new Plan(plan.draft), new Plan(plan.draft)];
+  const [plain, alone] = [new Plan(plan.draft), new Plan(plan.draft, true)];
   const refusal = await perform(plain, intent);
   const isTooWide = refusal
     ? refusal.code === "shared-site"
@@ -113,7 +117,7 @@ function hasGoneAlong(start: Draft, draft: Draft, each: SingleIntent, batch: Int
 async function planFrom(start: Draft, intent: Intent): Promise<EditOutcome> {
   const plan = new Plan(start);
   let unaccepted: Plan["sharedAt"];
-  for (const each of intent.op === "batch" ? await afterRemovals(plan, intent.intents) : [intent]) {
+  for (const each of intent.op === "batch" ? await afterRemovals(plan, intent) : [intent]) {
     if (hasGoneAlong(start, plan.draft, each, intent)) continue;
     const isNew = each.op === "new-dag";
     const refusal =

@@ -36,9 +36,12 @@ export class Plan {
   sharedAt: Place | undefined;
   /** See `ProvedEdit`. */
   touchesHandler = false;
+  /** See `Goal`. */
+  readonly #isForOneTurn: boolean;
 
-  constructor(draft: Draft) {
+  constructor(draft: Draft, isForOneTurn = false) {
     this.draft = draft;
+    this.#isForOneTurn = isForOneTurn;
   }
 
   /** Takes the steps in order, skips those that hold already, and stops at the first refusal. */
@@ -63,7 +66,7 @@ export class Plan {
 
   /** Keeps what `work` does only if it succeeds with no other change. */
   async keepIfExact(work: (trial: Plan) => MaybeRefused): Promise<boolean> {
-    const trial = new Plan(this.draft);
+    const trial = new Plan(this.draft, this.#isForOneTurn);
     if ((await work(trial)) || trial.sharedAt) return false;
     this.adopt(trial);
     return true;
@@ -110,7 +113,10 @@ export class Plan {
     if (cycle) return { ...cycleRefusal(cycle), at };
 
     const changes = changesGraph ? changesBetween(before, [expected]) : [];
-    const search = new Search({ steps, changes, dagId: expected.id }, language);
+    const search = new Search(
+      { steps, changes, dagId: expected.id, isForOneTurn: this.#isForOneTurn },
+      language,
+    );
     await search.run(draft);
     const { best, reason, failure } = search;
     if (best) {

@@ -1,6 +1,7 @@
 import { isPackageFile } from "../project/resolve.ts";
 import { merged } from "./compose.ts";
 import type { Draft } from "./draft.ts";
+import { registrationEdits } from "./follow-ids.ts";
 import { isRefusal, type Refusal, refuse } from "./outcome.ts";
 import { strayCodeChange } from "./proof/code.ts";
 import { type Goal, judge } from "./proof/verdict.ts";
@@ -52,6 +53,7 @@ export class Search {
   async *#attempts(draft: Draft, step: Step): AsyncIterable<Attempt> {
     for (const writer of draft.runner.writers.forAnyDag) yield* writer.spell(draft, step);
     if (!(this.best && ABOUT_A_ROW.includes(step.type))) yield* this.#language.spell(draft, step);
+    if (this.#goal.isForOneTurn) yield* this.#language.spellForOneTurn?.(draft, step) ?? [];
   }
 
   /** Several steps at once, each written the first way that is offered. */
@@ -73,7 +75,9 @@ export class Search {
   }
 
   async #try(draft: Draft, attempt: Rewrite, earlierNotes: string[], depth: number): Promise<void> {
-    const edits = merged(attempt.edits);
+    const isFinal = attempt.edits.length > 0 && !attempt.prepares;
+    const following = isFinal ? this.#goal.steps.flatMap((step) => registrationEdits(draft, step)) : [];
+    const edits = merged([...attempt.edits, ...following]);
     if (!edits?.length) return;
     if (attempt.prepares && depth === MAX_PREPARATIONS) {
       this.reason ??= refuse(

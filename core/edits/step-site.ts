@@ -42,6 +42,8 @@ export function siteOfStep(draft: Draft, step: Step): Trace {
         .reduce((a, b) => (draft.runs(b[0]!) > draft.runs(a[0]!) ? b : a));
     case "rename-dag":
       return draft.dag.declared;
+    case "splice-task":
+    case "bypass-task":
     case "new-dag":
     case "write-out-call":
     case "tidy-imports":

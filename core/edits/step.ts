@@ -33,6 +33,10 @@ interface StepFields {
   "add-task": NewTask;
   "add-decider": NewTask;
   "add-operator": NewTask;
+  /** Adds a task in the middle of an order edge, whose label stays ahead of it. */
+  "splice-task": { task: Task; from: string; to: string };
+  /** Removes a task, and orders its one upstream before its one downstream. */
+  "bypass-task": { id: string; from: string; to: string };
   /** Calls a task that is only declared, which gives it a reference that edges can use. */
   "call-task": { task: string };
   /** With its code, options and inputs. `edges` are those that its own call draws, which the copy draws too. */
@@ -79,6 +83,9 @@ interface CodeStepFields {
 type Fields = StepFields & CodeStepFields;
 
 export type StepType = keyof Fields;
+
+/** Each does the work of several steps in a neater edit, where a language writes its edges as chains. */
+export type ChainStepType = "splice-task" | "bypass-task";
 
 /**
  * The smallest change that is proved by a run of its own. It is plain data that says what changes and

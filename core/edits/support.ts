@@ -7,13 +7,16 @@ import type { StepType } from "./step.ts";
 
 export type DagLanguage = DagGraph["language"];
 
-/** The compiler holds the Python writer's table to exactly these, and the TypeScript writer's to every step. */
+/** The compiler holds the Python writer's table to exactly these, and the TypeScript writer's to all but chains'. */
 export const PYTHON_STEPS = [
   "add-order-edge",
   "remove-order-edge",
+  "move-order-edge",
   "add-data-edge",
   "remove-data-edge",
   "add-task",
+  "splice-task",
+  "bypass-task",
   "rename-task",
   "remove-label",
   "set-literal",

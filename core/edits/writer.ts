@@ -58,6 +58,8 @@ export interface Writer {
 
 /** The writer of a language that Dags are declared in. It also says what that language allows and expects. */
 export interface LanguageWriter extends Writer {
+  /** Ways that put a condition in code that runs many times, so that the step changes one of its turns. */
+  spellForOneTurn?(draft: Draft, step: Step): Attempts;
   /** The options that a new task of this id has. */
   newTaskOptions(draft: Draft, id: string): Options;
   newDagOptions?: Options;

@@ -1,6 +1,6 @@
-// Ids that are given to an operator. The run has their values, so only where they are written has to be guessed.
+// Ids that are given to an operator or a `TaskHandler`. The run has their values, so only their text has to be found.
 
-import type { DagGraph, Site, Task } from "../graph/graph.ts";
+import type { DagGraph, HandlerInfo, Site, Task } from "../graph/graph.ts";
 import { ID_ARGUMENTS, idsGiven, isMarker } from "../graph/links.ts";
 import type { Files } from "../project/project.ts";
 import type { Span } from "../source/text-edit.ts";
@@ -35,7 +35,7 @@ export function stringsSpelling(file: string, text: string, id: string, keys: st
 
 /** Puts the spellings within the calls that declare a task before those elsewhere in its files. */
 export function guessWritten(
-  task: Task,
+  task: Pick<Task, "declared">,
   sites: Site[],
   sources: string[],
   search: (file: string) => Spelling[],
@@ -83,4 +83,23 @@ export function argumentMentions(
     ...mentionsOfCall({ by, role: isMarker(task) ? "other" : "wait" }, awaited, awaitedDag),
     ...mentionsOfCall({ by, role: "pick" }, given(ID_ARGUMENTS.picked), undefined),
   ];
+}
+
+export function registrationMentions(
+  handler: HandlerInfo,
+  { files, sites, sources }: ArgumentContext,
+): Mention[] {
+  const { dagId, taskId } = handler;
+  const named = (name: string, skipped = 0): Named => ({
+    name,
+    written() {
+      const { at, spellings } = guessWritten(handler, sites, sources, (file) =>
+        stringsSpelling(file, files.get(file) ?? "", name),
+      );
+      return { at, spellings: spellings.slice(skipped) };
+    },
+  });
+  // In the call, the Dag's id comes ahead of the task's, and the two may be the same.
+  const task = named(taskId, Number(taskId === dagId));
+  return mentionsOfCall({ by: { dag: dagId, task: taskId }, role: "register" }, [task], named(dagId));
 }

@@ -32,8 +32,11 @@ export interface VariableUse {
 /** One place where a task names a task, a group or a Dag by its id. */
 export interface Mention {
   by: { dag: string; task: string };
-  /** It reads an XCom, a branch returns it, a sensor waits for it, or it is triggered. Others are only followed. */
-  role: "read" | "pick" | "wait" | "trigger" | "other";
+  /**
+   * It reads an XCom, a branch returns it, a sensor waits for it, it is triggered, or a `TaskHandler` is registered
+   * under it. Others are only followed.
+   */
+  role: "read" | "pick" | "wait" | "trigger" | "register" | "other";
   dag: string;
   /** Absent where the string names the Dag itself. */
   id?: string;

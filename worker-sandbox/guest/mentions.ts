@@ -1,5 +1,5 @@
 import type { DagGraph, HandlerInfo } from "../../core/graph/graph.ts";
-import { argumentMentions } from "../../core/mentions/in-arguments.ts";
+import { argumentMentions, registrationMentions } from "../../core/mentions/in-arguments.ts";
 import { ScriptMentions } from "../../core/mentions/in-scripts.ts";
 import type { Mention } from "../../core/mentions/mention.ts";
 import type { Files } from "../../core/project/project.ts";
@@ -28,6 +28,9 @@ export function mentionsOfRun(
       }
       return mentions;
     },
-    handler: ({ handlers, dagId, taskId }) => (scripts.isNeeded ? inHandlers(handlers, dagId, taskId) : []),
+    handler: (handler) => [
+      ...registrationMentions(handler, context),
+      ...(scripts.isNeeded ? inHandlers(handler.handlers, handler.dagId, handler.taskId) : []),
+    ],
   };
 }

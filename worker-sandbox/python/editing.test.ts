@@ -42,13 +42,10 @@ describe("removing an order edge", () => {
     expectEdit(NAMED + before, disconnect(...pair.split(" ")), NAMED + after),
   );
 
-  test("one of a loop's edges is offered for all of them", async () => {
+  test("one of a loop's edges goes alone, unless all are meant", async () => {
     const source = inDag('a = add("a")()\nfor id in "xyz":\n    a >> add(id)()');
-    expect(await edit(source, disconnect("a", "y"))).toMatchObject({
-      code: "shared-site",
-      at: { line: 7 },
-      text: source,
-    });
+    const { evaluation } = await edit(source, disconnect("a", "y"));
+    expect(evaluation.dags[0].edges.map(({ to }) => to)).toEqual(["x", "z"]);
     expect((await edit(source, { ...disconnect("a", "y"), all: true })).evaluation.dags[0].edges).toEqual([]);
   });
 });

@@ -48,6 +48,13 @@ export async function addBranch(plan: Plan, step: Step<"add-branch-edge">): Mayb
   return plan.take(step);
 }
 
+/** The card that stands for all the unseen tasks of a group is reached through that group. */
+function endFor(draft: Draft, id: string): string {
+  const { opaque, group = null } = draft.task(id) ?? {};
+  const around = group === null ? undefined : draft.group(group);
+  return opaque !== undefined && around?.tasks.length === 1 ? around.id : id;
+}
+
 export async function connect(
   plan: Plan,
   edge: Ends & { side?: BranchSide; label?: string; inputType?: string },
@@ -68,7 +75,7 @@ export async function connect(
     };
   const calls = [from, to].map((task): Step => ({ type: "call-task", task }));
   if (input !== undefined) return plan.take(...calls, { type: "add-data-edge", from, to, input, inputType });
-  if (!side) return plan.take(...calls, orderEdgeStep(from, to, label));
+  if (!side) return plan.take(...calls, orderEdgeStep(endFor(draft, from), endFor(draft, to), label));
   const failure =
     missingTask(draft, from) ??
     (await plan.take(...calls)) ??

@@ -117,7 +117,7 @@ export async function moveEdge(plan: Plan, intent: IntentOf<"move-edge">, isAlon
 }
 
 /** Whether a Python branch's code may return a task's id. */
-function picksById(draft: Draft, branch: string, task: string): boolean {
+export function picksById(draft: Draft, branch: string, task: string): boolean {
   return (
     draft.task(branch)?.branching?.by === "task-ids" &&
     draft.trial.mentions.some(

@@ -1,3 +1,4 @@
+import { foldName } from "../../../sdk/fold-name.ts";
 import { didYouMean } from "../../../sdk/nearest.ts";
 import { OPERATOR_OPTIONS, type OperatorKind } from "../../../sdk/operators.ts";
 import { DAG_OPTIONS, expectedType, type OptionInfo, TASK_OPTIONS } from "../../../sdk/options.ts";
@@ -30,15 +31,17 @@ export async function changeOption(
   if (id !== undefined && !task) return missingTask(draft, id);
   const ofOperator: Table = OPERATOR_OPTIONS[task?.kind as OperatorKind] ?? {};
   const table: Table = task ? { ...TASK_OPTIONS, ...ofOperator } : DAG_OPTIONS;
-  // A Python operator has no table. It is known to take the arguments that it is given.
-  const own = task?.kind === "handler" ? Object.keys(task.operator?.arguments ?? {}) : [];
-  if (own.includes(name))
+  // A Python operator has no table, so the trial says what it takes. A near miss of an option is a slip.
+  const operator = task?.kind === "handler" ? task.operator : undefined;
+  const own = Object.keys(operator?.arguments ?? {});
+  const hint = didYouMean(name, [...Object.keys(table), ...own]);
+  const isSlip =
+    Object.keys(table).some((each) => foldName(each) === foldName(name)) ||
+    didYouMean(name, Object.keys(table));
+  if (own.includes(name) || (operator && !isSlip))
     return plan.take({ type: "set-option", task: id, field: "operator", name, value: given, isDate: false });
   if (!Object.hasOwn(table, name)) {
-    return refuse(
-      "unknown-option",
-      `${task ? "A task" : "A Dag"} has no option "${name}".${didYouMean(name, [...Object.keys(table), ...own])}`,
-    );
+    return refuse("unknown-option", `${task ? "A task" : "A Dag"} has no option "${name}".${hint}`);
   }
   const option = table[name]!;
   const date = option.type === "date" ? dateOf(given) : undefined;

@@ -5,15 +5,23 @@ import { groupsAroundIn } from "../../graph/groups-around.ts";
 import type { Draft } from "../draft.ts";
 import { unjoined } from "../gestures.ts";
 import type { IntentOf } from "../intent.ts";
-import { refuse } from "../outcome.ts";
+import { type Refusal, refuse } from "../outcome.ts";
 import type { MaybeRefused, Plan } from "../plan.ts";
 import { inputOf, sidesOf, specificCalls } from "../queries.ts";
 import type { Step } from "../step.ts";
 import { stepThatAdds } from "../support.ts";
 import { languageWriterOf } from "../writer.ts";
-import { connect, missingEdge, orderEdgeStep, removeDeclared, removeEdgeStep } from "./edges.ts";
+import {
+  connect,
+  edgesBetween,
+  missingEdge,
+  orderEdgeStep,
+  removeDeclared,
+  removeEdgeStep,
+  shownEdge,
+} from "./edges.ts";
 import { missingGroup, missingTask, unusableName } from "./look-up.ts";
-import { moveEdge } from "./move-edge.ts";
+import { moveEdge, picksById } from "./move-edge.ts";
 
 export function newId(draft: Draft, name: string, group: string | null | undefined): string {
   return fullId(group ? draft.group(group) : undefined, name);
@@ -26,8 +34,7 @@ function defaultSpec(draft: Draft, kind: TaskKind): Options | undefined {
   return kind === "hitl" ? { subject: "Which one?", options: ["Yes", "No"] } : undefined;
 }
 
-export async function add(plan: Plan, intent: IntentOf<"add-task" | "insert-task">): MaybeRefused {
-  const { draft } = plan;
+function newTask(draft: Draft, intent: IntentOf<"add-task" | "insert-task">): Task | Refusal {
   const { id: name, group = null, kind = "handler", spec } = intent;
   const refusal = missingGroup(draft, group) ?? unusableName(draft, name, group);
   if (refusal) return refusal;
@@ -35,7 +42,7 @@ export async function add(plan: Plan, intent: IntentOf<"add-task" | "insert-task
   if (spec && !defaults)
     return refuse("not-allowed", "Only a trigger, an approval or a choice takes a spec.");
   const id = newId(draft, name, group);
-  const task: Task = {
+  return {
     id,
     name,
     kind,
@@ -51,8 +58,12 @@ export async function add(plan: Plan, intent: IntentOf<"add-task" | "insert-task
     called: [],
     handlers: [],
   };
-  const beside = intent.op === "insert-task" ? intent.to : intent.all ? null : undefined;
-  return plan.take({ type: stepThatAdds(kind), task, beside });
+}
+
+export async function add(plan: Plan, intent: IntentOf<"add-task">): MaybeRefused {
+  const task = newTask(plan.draft, intent);
+  if ("ok" in task) return task;
+  return plan.take({ type: stepThatAdds(task.kind), task, beside: intent.all ? null : undefined });
 }
 
 /** The innermost group that holds both ends. A task outside it would give the group new first and last tasks. */
@@ -66,9 +77,16 @@ export async function insert(plan: Plan, intent: IntentOf<"insert-task">): Maybe
   // The SDK has no deciders in groups.
   const isDecider = kind === "if" || kind === "switch";
   const { group = isDecider ? null : groupAroundEdge(plan.draft, from, to) } = intent;
-  const refusal = missingEdge(plan.draft, intent) ?? (await add(plan, { ...intent, group }));
+  const task = missingEdge(plan.draft, intent) ?? newTask(plan.draft, { ...intent, group });
+  if ("ok" in task) return task;
+  const isPlainEdge =
+    (shownEdge(plan.draft, intent)?.sources.length ?? 1) === 1 &&
+    edgesBetween(plan.draft, intent)[0]?.kind === "order" &&
+    !picksById(plan.draft, from, to);
+  if (isPlainEdge && (await plan.takeIfExact({ type: "splice-task", task, from, to }))) return undefined;
+  const refusal = await plan.take({ type: stepThatAdds(kind), task, beside: to });
   if (refusal) return refusal;
-  const id = newId(plan.draft, intent.id, group);
+  const { id } = task;
   const onward = {
     from: id,
     to,
@@ -143,6 +161,21 @@ async function passValueThrough(plan: Plan, id: string): MaybeRefused {
   return undefined;
 }
 
+/** Takes a task out of the middle of a chain, if the chain can close up. */
+async function bypasses(plan: Plan, id: string): Promise<boolean> {
+  const { declaredEdges } = plan.draft.dag;
+  const ordering = declaredEdges.filter(({ kind }) => kind === "order");
+  const [{ from } = {}, ...otherStarts] = ordering.filter((edge) => edge.to === id);
+  const [{ to } = {}, ...otherEnds] = ordering.filter((edge) => edge.from === id);
+  return (
+    from !== undefined &&
+    to !== undefined &&
+    otherStarts.length + otherEnds.length === 0 &&
+    !declaredEdges.some((edge) => edge.from === from && edge.to === to) &&
+    plan.takeIfExact({ type: "bypass-task", id, from, to })
+  );
+}
+
 export async function remove(plan: Plan, { id, join }: IntentOf<"remove-task">): MaybeRefused {
   const missing = missingTask(plan.draft, id);
   if (missing) return missing;
@@ -166,7 +199,7 @@ export async function remove(plan: Plan, { id, join }: IntentOf<"remove-task">):
   const refusal =
     (join ? await passValueThrough(plan, id) : undefined) ??
     (await plan.takeAll(outgoing.filter(({ kind }) => kind === "data").map(removeEdgeStep))) ??
-    (await removeWithEdges(plan, id));
+    (join && (await bypasses(plan, id)) ? undefined : await removeWithEdges(plan, id));
   if (refusal) return refusal;
   const { draft } = plan;
   const isThere = (end: string): boolean => Boolean(draft.task(end) ?? draft.group(end));

@@ -14,7 +14,7 @@ export type Renaming = Record<string, string>;
 
 export const idKey = (dag: string, id?: string): string => JSON.stringify([dag, id]);
 
-function placementsOf(step: Step): Map<string, Placement> | undefined {
+export function placementsOf(step: Step): Map<string, Placement> | undefined {
   if (step.type === "move-nodes") return new Map(step.ids.map((id) => [id, { parent: step.group }]));
   const isRename = step.type === "rename-task" || step.type === "rename-group";
   return isRename ? new Map([[step.id, { name: step.name }]]) : undefined;

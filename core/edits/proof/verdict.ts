@@ -21,6 +21,8 @@ export interface Goal {
   ownComments?: number;
   /** As for a `Rewrite`. */
   isInTable?: boolean;
+  /** Code that runs many times may be given a condition, so that one of its turns changes. */
+  isForOneTurn?: boolean;
 }
 
 /** The step was made, along with `extras`: the same change for the other runs of a shared site. */
@@ -112,7 +114,7 @@ function sideEffect(before: Draft, after: Draft, goal: Partial<Goal>): Refusal |
   if (after.evaluation.handlers.length !== before.evaluation.handlers.length) {
     return refuse("not-exact", "It would also change the TaskHandlers.");
   }
-  const mayGo = steps.some(({ type }) => type === "remove-nodes") ? ownComments : 0;
+  const mayGo = steps.some(({ type }) => type === "remove-nodes" || type === "bypass-task") ? ownComments : 0;
   if (!isInTable && commentsLost(before, after) > mayGo)
     return refuse("not-exact", "It would lose a comment.");
   return steps.some((step) => !showsInput(after, step))

@@ -14,14 +14,22 @@ export function modelOf(dag) {
       parent,
       isBare: !prefixGroupId,
     })),
-    tasks: dag.tasks.map(({ id, name, group, kind, options, operator, branching }) => ({
+    tasks: dag.tasks.map(({ id, name, group, kind, options, operator, branching, inputs }) => ({
       id,
       was: id,
       name,
       parent: group,
       kind,
       options,
-      operator,
+      // An argument that is an input too counts as the input.
+      operator: operator && {
+        ...operator,
+        arguments: Object.fromEntries(
+          Object.entries(operator.arguments).filter(
+            ([key]) => dag.language !== "python" || !inputs.some(({ name }) => name === key),
+          ),
+        ),
+      },
       picksById: branching?.by === "case" || branching?.by === "task-ids",
     })),
     inputs: dag.tasks.flatMap(({ id, inputs }) =>

@@ -2,7 +2,7 @@ import { DEFAULT_QUEUE } from "../../../sdk/package.ts";
 import { isScript } from "../../project/resolve.ts";
 import { merged } from "../compose.ts";
 import { declaredEdge } from "../queries.ts";
-import type { StepType } from "../step.ts";
+import type { ChainStepType, StepType } from "../step.ts";
 import { type LanguageWriter, type Spellings, spellWith } from "../writer.ts";
 import { typescriptCodeReader } from "./code/reader.ts";
 import { isDirective, withDirectivesKept } from "./directives.ts";
@@ -37,7 +37,7 @@ import { singleOut } from "./steps/single-out.ts";
 import { tidyImports } from "./steps/tidy-imports.ts";
 import { unsetInput } from "./steps/unset-input.ts";
 
-const SPELLINGS: Spellings<StepType, ScriptDraft> = {
+const SPELLINGS: Spellings<Exclude<StepType, ChainStepType>, ScriptDraft> = {
   "add-order-edge": (draft, step) =>
     declaredEdge(draft.dag, { ...step, kind: "order" }) ? setLabel(draft, step) : addOrderEdge(draft, step),
   "remove-order-edge": (draft, { from, to }) => removeEdge(draft, { from, to, kind: "order" }),

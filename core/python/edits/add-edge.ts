@@ -1,9 +1,11 @@
 import type { Attempt, Rewrite } from "../../edits/writer.ts";
+import type { DeclaredEdge } from "../../graph/graph.ts";
 import { callsOf } from "./calls.ts";
-import { armsAround, comesFromOutside, isLoop } from "./guards.ts";
+import { linksOfEdge } from "./chains.ts";
+import { armsAround, comesFromOutside, isChoice, isLoop } from "./guards.ts";
 import { imported } from "./imports.ts";
-import { armsHiding, type Binding, bindingsOf, isVisible, lastOfDag } from "./naming.ts";
-import { ancestry, type PyNode, type PythonDraft, scopeOf, textOf } from "./syntax.ts";
+import { armsHiding, type Binding, bindingsOf, isVisible, lastOfDag, lookUp } from "./naming.ts";
+import { ancestry, type PyNode, type PythonDraft, replace, scopeOf, textOf } from "./syntax.ts";
 import { indented, insertAfter, quoted } from "./writing.ts";
 
 /** The first statement after which both variables are set and can be seen. */
@@ -101,23 +103,41 @@ export function* drawEdge(source: PythonDraft, from: string, to: string, label?:
     if (lift) yield lift;
     if (!last || lift) continue;
     const text = (id: string): string => quoted(last.file, id);
-    const variable = (id: string): string | undefined =>
+    const variable = (id: string): Binding | undefined =>
       bindingsOf(source, id).find(
         (each) =>
           each.statement.start <= last.end &&
           isVisible(each, last) &&
           armsHiding(each, last).length === 0 &&
           source.runsOf(each.call) === 1,
-      )?.name;
-    const lookUp = (id: string): string =>
-      source.draft.task(id) ? `${name}.get_task(${text(id)})` : `${name}.task_group_dict[${text(id)}]`;
+      );
     const conditions = [from, to]
       .filter((id) => isOptional(source, id))
       .map((id) =>
         source.draft.task(id) ? `${name}.has_task(${text(id)})` : `${text(id)} in ${name}.task_group_dict`,
       );
-    const [start, end] = [variable(from), variable(to)];
-    if (start ?? end) yield* edgesAfter(last, start ?? lookUp(from), end ?? lookUp(to), label, conditions);
-    yield* edgesAfter(last, lookUp(from), lookUp(to), label, conditions);
+    const bindings = [from, to].map(variable);
+    const lifting = bindings.find((each) => each?.lift && each.call.parent === each.statement)?.lift;
+    if (lifting) yield lifting;
+    const asked = [from, to].map((id) => lookUp(source, name!, id, last.file));
+    const named = asked.map((code, at) => bindings[at]?.name ?? code);
+    for (const [start, end] of `${named}` === `${asked}` ? [asked] : [named, asked])
+      if (start && end) yield* edgesAfter(last, start, end, label, conditions);
+  }
+}
+
+/** Writes the new end in the place of the old, so that every turn of a loop follows. */
+export function* swapEnd(
+  source: PythonDraft,
+  edge: DeclaredEdge,
+  end: "from" | "to",
+  id: string,
+): Iterable<Attempt> {
+  for (const { ends } of linksOfEdge(source, edge)) {
+    const old = ends[end === "from" ? 0 : 1];
+    if (!old.id || ends.some(isChoice)) continue;
+    for (const binding of bindingsOf(source, id))
+      if (armsHiding(binding, old).length === 0)
+        yield binding.lift ?? { edits: [replace(old, binding.name!)] };
   }
 }

@@ -4,7 +4,7 @@ import { isRefusal } from "../../edits/outcome.ts";
 import type { Attempt } from "../../edits/writer.ts";
 import type { Group, Task } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
-import { isChoice, overwritable } from "./guards.ts";
+import { overwritable } from "./guards.ts";
 import { ownSites } from "./naming.ts";
 import { assignedValue, bindersOf } from "./scopes.ts";
 import {
@@ -16,9 +16,8 @@ import {
   parametersOf,
   replace,
   statementOf,
-  textOf,
 } from "./syntax.ts";
-import { appendItem, quoted, removeItem, withBrackets } from "./writing.ts";
+import { appendItem, removeItem, withBrackets } from "./writing.ts";
 
 const ADAPTERS = /^(?:override|partial|expand|expand_kwargs)$/;
 
@@ -150,13 +149,4 @@ export function withoutKeyword(item: PyNode): TextEdit {
   const isTask = statementOf(call).decorator_list?.includes(call) && calleeName(call) !== "dag";
   if (!isLast || !(isAdapter || isTask)) return removeItem(item);
   return replace({ ...call, start: (isAdapter ? call.func!.value! : call.func!).end }, "");
-}
-
-/** The test that picks the runs of a call that declare these tasks. */
-export function turnOf(source: PythonDraft, tasks: Task[], call: PyNode): string | undefined {
-  const holders = [...linksOf(call).links, decoratorOf(source.functionAt(tasks[0]!.handlers.at(-1)))];
-  const id = holders.map((holder) => keyword(holder, "task_id")?.value).find(Boolean) ?? call.args![0];
-  const names = tasks.map(({ name }) => quoted(call.file, name));
-  const test = names.length === 1 ? `== ${names[0]}` : `in (${names.join(", ")})`;
-  return id && `${isChoice(id) ? `(${textOf(id)})` : textOf(id)} ${test}`;
 }

@@ -1,8 +1,16 @@
-import type { Attempt } from "../../edits/writer.ts";
+import type { Attempt, Rewrite } from "../../edits/writer.ts";
 import type { Task } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
-import { callsOf, isDecorated, linkNamed, override, setKeyword, turnOf } from "./calls.ts";
-import { expressionsFor, liftNested, withSuffixes } from "./naming.ts";
+import { callsOf, isDecorated, linkNamed, override, setKeyword } from "./calls.ts";
+import {
+  bindingsOf,
+  declaringParts,
+  expressionsFor,
+  isVisible,
+  liftNested,
+  lookUp,
+  withSuffixes,
+} from "./naming.ts";
 import { assignmentsTo } from "./options.ts";
 import { bindersOf } from "./scopes.ts";
 import {
@@ -15,6 +23,7 @@ import {
   statementOf,
   stringOf,
 } from "./syntax.ts";
+import { turnOf } from "./turns.ts";
 import { freshName, indentUnit, insertAfter, insertLinesBefore, linesOf, quoted } from "./writing.ts";
 
 /** Ways to give a call of the task another id. */
@@ -28,14 +37,44 @@ function idEdits(source: PythonDraft, task: Task, call: PyNode, name: string): T
   return [...spelt.map((each) => replace(each, id)), setKeyword(call, "task_id", id)];
 }
 
+/**
+ * The copy must not declare again the tasks that the call's arguments declare, so it asks the Dag for them.
+ * Where it cannot, as in a `@dag` function, they are given variables first.
+ */
+function lookUpsFor(source: PythonDraft, call: PyNode): TextEdit[] | Rewrite | undefined {
+  const parts = declaringParts(source, call);
+  if (parts.length === 0) return [];
+  const dag = bindingsOf(source, null).find(
+    (each) => isVisible(each, call) && (each.name ?? each.call.parent!.node === "withitem"),
+  );
+  const tasks = parts.flatMap((part) => {
+    const [id, other] = part.node === "Call" ? source.declaredBy(part) : [];
+    const task = id !== undefined && other === undefined ? source.draft.task(id) : undefined;
+    return task && task.opaque === undefined ? task : [];
+  });
+  if (!dag || tasks.length < parts.length || statementOf(call).node === "Return")
+    return liftNested(source, call);
+  return (
+    dag.lift ??
+    tasks.map((task, at) =>
+      replace(
+        withSuffixes(parts[at]!),
+        `${lookUp(source, dag.name!, task.id, call.file)}${isDecorated(task) ? ".output" : ""}`,
+      ),
+    )
+  );
+}
+
 /** Ways to write a task's call once more, after the original, which stays as it is. */
 export function* copyTask(source: PythonDraft, task: Task, name: string): Iterable<Attempt> {
   for (const call of callsOf(source, task).toReversed()) {
     const { file } = call;
     const statement = statementOf(call);
-    const lifting = liftNested(source, call);
-    if (lifting) yield lifting;
-    if (lifting) continue;
+    const lookUps = lookUpsFor(source, call);
+    if (!Array.isArray(lookUps)) {
+      if (lookUps) yield lookUps;
+      continue;
+    }
     const whole = withSuffixes(call);
     const variable = freshName(file, name, "task");
     const uses = expressionsFor(source, task.id);
@@ -51,12 +90,13 @@ export function* copyTask(source: PythonDraft, task: Task, name: string): Iterab
     const turn = isRepeated ? turnOf(source, [task], call) : undefined;
     if (isRepeated && !turn) continue;
     for (const edit of idEdits(source, task, call, name)) {
+      if (lookUps.some((each) => encloses(each, edit))) continue;
       // The copy stands outside the comprehension, whose variables it cannot read.
       const reads = descendants(whole).filter((each) => each.id && !encloses(edit, each));
       const outside = (binder: PyNode): boolean =>
         encloses(whole, binder) || !encloses(comprehension!, binder);
       if (comprehension && !reads.every((each) => bindersOf(each).every(outside))) continue;
-      const [first, ...rest] = linesOf(whole, [edit], statement);
+      const [first, ...rest] = linesOf(whole, [edit, ...lookUps], statement);
       const isNamed = settings.length > 0 || whole.parent!.targets;
       const copy = [`${isNamed ? `${variable} = ` : ""}${first}`, ...rest, ...settings];
       const lines = turn ? [`if ${turn}:`, ...copy.map((line) => line && indentUnit(file) + line)] : copy;

@@ -13,7 +13,6 @@ import {
   linksOf,
   override,
   setKeyword,
-  turnOf,
   withoutKeyword,
 } from "./calls.ts";
 import { writeOutGroup } from "./group-function.ts";
@@ -34,6 +33,7 @@ import {
   textOf,
 } from "./syntax.ts";
 import { placesIn } from "./tasks.ts";
+import { turnOf } from "./turns.ts";
 import {
   bodyLines,
   headerEnd,
@@ -47,6 +47,7 @@ import {
   replaceStatement,
   statementLines,
   topOf,
+  underHeader,
 } from "./writing.ts";
 
 const nodeOf = ({ draft }: PythonDraft, id: string): Task | Group => draft.task(id) ?? draft.group(id)!;
@@ -78,7 +79,7 @@ export function* addGroup(
   const top =
     first &&
     (armsAround(first).findLast((arm) => scopeOf(arm) === scopeOf(statementOf(first)))?.parent ??
-      withOwnFunction(source, statementOf(first))[0]!);
+      statementOf(first));
   const spots = [
     ...(top ? [{ place: top, isBefore: true }] : []),
     ...placesIn(source, parent).map((place) => ({ place, isBefore: false })),
@@ -97,15 +98,6 @@ export function* addGroup(
       };
     }
   }
-}
-
-/** A statement, after the function that only it calls, if that stands right above it. */
-function withOwnFunction(source: PythonDraft, statement: PyNode): PyNode[] {
-  const above = statement.block![statement.block!.indexOf(statement) - 1];
-  const uses = above?.decorator_list?.length
-    ? source.nodesOf(statement.file.path).filter(({ id }) => id === above.name)
-    : [];
-  return uses.length === 1 && encloses(statement, uses[0]!) ? [above!, statement] : [statement];
 }
 
 /** The statement that declares a node, or the preparation that gives it one of its own. */
@@ -278,12 +270,7 @@ function* byName(source: PythonDraft, ids: string[], statements: PyNode[], group
     if (first) return yield first;
     if (!statements.every((each) => isVisible(binding, each))) return;
     yield { edits: ids.flatMap((id) => byKeyword(source, id, name, ids) ?? []) };
-    const opened = (each: PyNode): TextEdit =>
-      replaceStatement({ ...each, end: each.file.endOfLineAt(each.end) }, [
-        `with ${name}:`,
-        ...indented(each.file, statementLines(each, false)),
-      ]);
-    yield { edits: statements.map(opened) };
+    yield { edits: statements.map((each) => underHeader(each, `with ${name}:`)) };
   }
 }
 
@@ -303,21 +290,20 @@ export function* moveNodes(source: PythonDraft, ids: string[], group: string | n
 
   const found = ids.map((id) => statementFor(source, id, ids));
   const lifting = found.find((each) => each && "edits" in each) as Rewrite | undefined;
-  const own = [...new Set(found as PyNode[])].filter(Boolean).sort((a, b) => a.start - b.start);
+  const statements = [...new Set(found as PyNode[])].filter(Boolean).sort((a, b) => a.start - b.start);
   const writingOut = [...left, ...around(group).slice(0, 1)]
     .map((id) => writeOutGroup(source, draft.group(id)!))
     .find(Boolean);
   if (writingOut) return yield writingOut;
   if (lifting) return yield lifting;
-  const statements = own.flatMap((each) => withOwnFunction(source, each));
   const opening = openingOf(source, group);
   if (exit) yield* outOfBlock(statements, exit);
   else if (opening && statements.length > 0) yield* intoBlock(statements, opening);
   yield { edits: ids.flatMap((id) => byKeyword(source, id, undefined) ?? []) };
-  if (group !== null) yield* byName(source, ids, own, group);
+  if (group !== null) yield* byName(source, ids, statements, group);
   const reopened =
-    own[0] &&
-    ancestry(own[0].parent!).findLast(
+    statements[0] &&
+    ancestry(statements[0].parent!).findLast(
       (each) =>
         each.items &&
         each !== exit &&

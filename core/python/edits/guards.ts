@@ -15,12 +15,16 @@ import {
   textOf,
 } from "./syntax.ts";
 
-export const READS_ENVIRONMENT = /\b(?:environ|getenv|Variable|conf\.get\w*)\b/;
+/** By the names that `originalName` gives. */
+export const READS_ENVIRONMENT = /^(?:environ|getenv|Variable|conf\.get)$/;
 const READS_OUTSIDE = new RegExp(
-  `${READS_ENVIRONMENT.source}|\\b(?:open|read_text|read_bytes|r?glob|listdir|iterdir|scandir)\\b`,
+  `${READS_ENVIRONMENT.source}|^(?:open|read_text|read_bytes|[ir]?glob|listdir|iterdir|scandir)$`,
 );
 
 export const isChoice = ({ node }: PyNode): boolean => node === "IfExp" || node === "BoolOp";
+/** `{…} if test else {}`. Nothing is lost with its second side. */
+export const isOptionalDict = ({ node, children }: PyNode): boolean =>
+  node === "IfExp" && children[1]!.node === "Dict" && children[2]!.keys?.length === 0;
 export const isLoop = ({ node }: PyNode): boolean => node === "For" || node === "While";
 
 export function refuseAt({ file, start, end }: PyNode, code: Refusal["code"], message: string): Refusal {
@@ -52,6 +56,15 @@ export function isSetEitherWay({ parent }: PyNode, name: string): boolean {
   return parent!.node === "If" && sets(parent!.body!) && sets(parent!.orelse!);
 }
 
+/** What a library calls an attribute or a name, however it was imported. Empty for a variable of the code's own. */
+function originalName(node: PyNode): string {
+  if (node.attr)
+    return node.attr.startsWith("get") && originalName(node.value!) === "conf" ? "conf.get" : node.attr;
+  if (!node.id) return "";
+  const binders = bindersOf(node);
+  return binders.length === 0 ? node.id : (binders.find((each) => each.node === "alias")?.name ?? "");
+}
+
 /** Whether a value rests on the environment, a Variable or a file, as far as its names can be followed. */
 export function comesFromOutside(
   source: PythonDraft,
@@ -63,8 +76,9 @@ export function comesFromOutside(
   seen.add(value);
   // A variable that holds a task stands for that task, whatever its function and options read.
   if (value.node === "Call" && source.declaredBy(value).length > 0) return false;
-  if (reads.test(value.file.code.slice(value.start, value.end))) return true;
-  return descendants(value)
+  const parts = descendants(value);
+  if (parts.some((each) => reads.test(originalName(each)))) return true;
+  return parts
     .flatMap((each) => (each.ctx === "Load" && each.id ? bindersOf(each) : []))
     .flatMap((binder) => (binder.node === "alias" ? source.imported(binder) : binder))
     .flatMap((binder) => [
@@ -72,6 +86,14 @@ export function comesFromOutside(
       ...armsAround(binder).map(({ parent }) => parent!.test),
     ])
     .some((each) => each && comesFromOutside(source, each, reads, seen));
+}
+
+/** Whether what some code does may differ between environments. */
+export function forksOnOutside(source: PythonDraft, code: PyNode): boolean {
+  return descendants(code).some((each) => {
+    const decider = each.test ?? each.iter ?? (each.node === "BoolOp" ? each : undefined);
+    return decider && comesFromOutside(source, decider);
+  });
 }
 
 /**
@@ -96,7 +118,7 @@ const squeezed = (text: string): string => text.replace(/\s+/g, "");
 function lostChoice(source: PythonDraft, edits: TextEdit[], steps: Step[]): Refusal | undefined {
   const written = squeezed(edits.map(({ insert }) => insert).join(""));
   // What a task or an input is made of goes with it, in every environment.
-  const takesParts = steps.every(({ type }) => type === "remove-nodes" || type === "remove-input");
+  const takesParts = steps.every(({ type }) => /^(?:remove-nodes|bypass-task|remove-input)$/.test(type));
   for (const edit of edits.filter(({ start, end }) => start < end)) {
     const gone = source.nodesOf(edit.file).filter((node) => node.parent && encloses(edit, node));
     const isPart = ({ parent }: PyNode): boolean =>
@@ -105,6 +127,7 @@ function lostChoice(source: PythonDraft, edits: TextEdit[], steps: Step[]): Refu
       (node) =>
         (isChoice(node) || node.node === "If") &&
         !written.includes(squeezed(textOf(node))) &&
+        !(isOptionalDict(node) && steps.every(({ type }) => type === "remove-data-edge")) &&
         !(takesParts && isPart(node)),
     );
     if (lost)

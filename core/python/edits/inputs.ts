@@ -17,8 +17,8 @@ import {
   positionalParameters,
   withoutKeyword,
 } from "./calls.ts";
-import { READS_ENVIRONMENT, refuseAt } from "./guards.ts";
-import { armsHiding, type Binding, bindingsOf, declaringParts, isVisible } from "./naming.ts";
+import { isOptionalDict, READS_ENVIRONMENT, refuseAt } from "./guards.ts";
+import { armsHiding, type Binding, bindingsOf, declaringParts, isVisible, lookUp } from "./naming.ts";
 import {
   definitionOf,
   extentOf,
@@ -27,7 +27,7 @@ import {
   parameterNamed,
   whyNotParameter,
 } from "./parameters.ts";
-import { bindersOf, namesRead, namesSet, readsOf } from "./scopes.ts";
+import { bindersOf, namesRead, namesSet, onlyValueOf, readsOf } from "./scopes.ts";
 import {
   ancestry,
   calleeName,
@@ -50,6 +50,7 @@ import {
   printValue,
   quoted,
   removeItem,
+  withBrackets,
 } from "./writing.ts";
 
 /** Where an input's value is written. `item` is what goes with it: the keyword, or the key of a dict. */
@@ -73,13 +74,27 @@ function slotIn(container: PyNode | undefined, key: string): Slot | undefined {
   return value && { value, item: { ...value, start: container!.keys![at]!.start } };
 }
 
+/** An argument that only some turns get: `**({"name": value} if turn else {})`, or the same as `op_kwargs`. */
+function slotForTurn(call: PyNode, name: string): Slot | undefined {
+  const holders = [...call.keywords!, ...(keyword(call, "op_kwargs")?.value?.values ?? [])];
+  for (const holder of holders) {
+    const choice = holder.node === "keyword" ? holder.value! : holder;
+    const slot = isOptionalDict(choice) ? slotIn(choice.children[1], name) : undefined;
+    if (!slot || choice.children[1]!.keys!.length > 1) continue;
+    const start = holder === choice ? call.file.code.lastIndexOf("**", choice.start) : holder.start;
+    return { ...slot, item: withBrackets({ ...holder, start }) };
+  }
+  return undefined;
+}
+
 function slotOf(call: PyNode, task: Task, definition: PyNode | undefined, input: string): Slot | undefined {
   const [, name = input, key] = /^(\w+)\[(.*)\]$/.exec(input) ?? [];
   // `.partial(…).expand(…)` holds arguments in two calls.
   const named = keyword(call, name) ?? keyword(linkNamed(call, "partial"), name);
   const positional = (isDecorated(task) ? call.args : keyword(call, "op_args")?.value?.elts) ?? [];
   const at = positionalNames(definition).indexOf(name);
-  let slot = slotIn(keyword(linkNamed(call, "partial") ?? call, "op_kwargs")?.value, name);
+  const dict = keyword(linkNamed(call, "partial") ?? call, "op_kwargs")?.value;
+  let slot = slotIn(dict && (onlyValueOf(dict) ?? dict), name) ?? slotForTurn(call, name);
   if (named) slot = { value: named.value!, item: named };
   else if (positional[at])
     slot = { value: positional[at], item: positional[at], later: positional.slice(at + 1) };
@@ -111,23 +126,29 @@ function hoist({ statement }: Binding, user: PyNode): Rewrite | undefined {
   return edits && preparation(edits);
 }
 
-function newArguments(whole: PyNode, task: Task, named: [string, string][]): TextEdit | undefined {
+function newArguments(
+  whole: PyNode,
+  task: Task,
+  named: [string, string][],
+  turn?: string,
+): TextEdit | undefined {
   const call = linkNamed(whole, "partial") ?? whole;
   const { file } = call;
   const list = (write: (name: string, value: string) => string): string =>
     named.map((each) => write(...each)).join(", ");
-  const plain = list((name, value) => `${name}=${value}`);
+  const entries = list((name, value) => `${quoted(file, name)}: ${value}`);
+  const whenTurn = turn && `{${entries}} if ${turn} else {}`;
+  const plain = whenTurn ? `**(${whenTurn})` : list((name, value) => `${name}=${value}`);
   if (isDecorated(task))
     return calleeName(call)?.startsWith("expand")
       ? insertAt(file, call.func!.value!.end, `.partial(${plain})`)
       : appendArgument(call, plain);
-  const entry = list((name, value) => `${quoted(file, name)}: ${value}`);
+  const entry = whenTurn ? plain : entries;
   const dict = keyword(call, "op_kwargs")?.value;
-  if (!dict) return appendArgument(call, `op_kwargs={${entry}}`);
-  const lastEntry = dict.values?.at(-1) && {
-    ...dict.values.at(-1)!,
-    start: dict.keys!.at(-1)?.start ?? dict.start,
-  };
+  if (!dict) return appendArgument(call, `op_kwargs=${whenTurn ?? `{${entries}}`}`);
+  const last = dict.values?.at(-1);
+  const lastEntry =
+    last && withBrackets({ ...last, start: dict.keys!.at(-1)?.start ?? dict.start }, dict.end - 1);
   return dict.node === "Dict" ? appendItem(lastEntry, insertAt(file, dict.end - 1, entry)) : undefined;
 }
 
@@ -145,12 +166,13 @@ function* newInput(
   call: PyNode,
   name: string,
   value: string,
+  turn?: string,
 ): Iterable<Attempt> {
   const definition = definitionOf(source, task);
   const isKnown = inputOf(task, name) !== undefined;
   const refusal = isKnown ? undefined : definition ? whyNotParameter(definition, name) : noFunction(task);
   if (refusal) return yield refusal;
-  const argument = newArguments(call, task, [[name, value]]);
+  const argument = newArguments(call, task, [[name, value]], turn);
   if (!argument) return;
   if (isKnown) return yield { edits: [argument] };
   const notes = task.stub
@@ -160,12 +182,16 @@ function* newInput(
     yield { edits: [argument, parameter], notes };
 }
 
-/** Ways to make an input's value the given code, which is read at `user`: the task's call, or a helper's. */
+/**
+ * Ways to make an input's value the given code, which is read at `user`: the task's call, or a helper's.
+ * With `turn`, only in the runs of the call that pass that test.
+ */
 function* setInput(
   source: PythonDraft,
   task: Task,
   name: string,
   write: (user: PyNode) => string,
+  turn?: string,
 ): Iterable<Attempt> {
   const [call, ...helpers] = callsOf(source, task);
   const known = inputOf(task, name);
@@ -173,7 +199,9 @@ function* setInput(
     call && known && known.kind !== "unwired"
       ? slotOf(call, task, definitionOf(source, task), name)
       : undefined;
-  if (!slot) return yield* call ? newInput(source, task, call, name, write(call)) : [];
+  if (!slot) return yield* call ? newInput(source, task, call, name, write(call), turn) : [];
+  if (turn)
+    return yield { edits: [insertAt(call!.file, slot.value.start, `${write(call!)} if ${turn} else `)] };
   yield* overwrite(source, slot.value, helpers, (old) => ({
     code: write(old),
     edits: keepAlive(source, { value: old, item: old }),
@@ -185,8 +213,9 @@ export function setLiteral(
   task: Task,
   name: string,
   value: JsonValue,
+  turn?: string,
 ): Iterable<Attempt> {
-  return setInput(source, task, name, ({ file }) => printValue(file, value));
+  return setInput(source, task, name, ({ file }) => printValue(file, value), turn);
 }
 
 /** The names under which other calls in the same function are given a task's result, such as a parameter. */
@@ -200,7 +229,13 @@ function aliasesOf(source: PythonDraft, from: string, user: PyNode): string[] {
   return [...new Set(names)];
 }
 
-export function* wireInput(source: PythonDraft, task: Task, name: string, from: string): Iterable<Attempt> {
+export function* wireInput(
+  source: PythonDraft,
+  task: Task,
+  name: string,
+  from: string,
+  turn?: string,
+): Iterable<Attempt> {
   const users = callsOf(source, task).map(statementOf);
   if (!inputOf(task, name) && !definitionOf(source, task)) return yield noFunction(task);
   const output = (code: string): string => (isDecorated(source.draft.task(from)!) ? code : `${code}.output`);
@@ -218,15 +253,21 @@ export function* wireInput(source: PythonDraft, task: Task, name: string, from: 
     const isLate = binding.statement.start > user.start && !ancestry(user).includes(binding.statement);
     const first = binding.lift ?? (isLate ? hoist(binding, user) : undefined);
     if (first) yield first;
-    if (!binding.lift) yield* setInput(source, task, name, () => output(binding.name!));
+    if (!binding.lift) yield* setInput(source, task, name, () => output(binding.name!), turn);
   }
   for (const alias of users[0] ? aliasesOf(source, from, users[0]) : [])
-    yield* setInput(source, task, name, () => alias);
-  if (users[0]) yield* wireByLookUp(source, task, name, from);
+    yield* setInput(source, task, name, () => alias, turn);
+  if (users[0]) yield* wireByLookUp(source, task, name, from, turn);
 }
 
 /** Asks the Dag for a task that no variable here holds. A table's row will do, since it is asked for by id. */
-function* wireByLookUp(source: PythonDraft, task: Task, name: string, from: string): Iterable<Attempt> {
+function* wireByLookUp(
+  source: PythonDraft,
+  task: Task,
+  name: string,
+  from: string,
+  turn?: string,
+): Iterable<Attempt> {
   const [call] = callsOf(source, source.draft.task(from)!);
   const [user] = callsOf(source, task).map(statementOf);
   const dag = bindingsOf(source, null).find((each) => isVisible(each, user!));
@@ -236,7 +277,13 @@ function* wireByLookUp(source: PythonDraft, task: Task, name: string, from: stri
   const first = dag.lift ?? (isLate ? hoist({ call, statement: statementOf(call) }, user!) : undefined);
   if (first) yield first;
   else
-    yield* setInput(source, task, name, ({ file }) => `${dag.name}.get_task(${quoted(file, from)}).output`);
+    yield* setInput(
+      source,
+      task,
+      name,
+      ({ file }) => `${lookUp(source, dag.name!, from, file)}.output`,
+      turn,
+    );
 }
 
 /** It has a default, so that Airflow still loads the file. */
@@ -268,16 +315,19 @@ export function renameInput(source: PythonDraft, task: Task, name: string, to: s
   const head = ({ file, start }: Extent): TextEdit => replace({ file, start, end: start + name.length }, to);
   // A function that others call too is renamed for them all.
   const call = callOf(source, task);
-  const imported =
-    call && call.file !== definition.file ? keyword(call, "python_callable")?.value : undefined;
-  const keys = [...readsOf(definition), ...(imported ? [imported] : [])].flatMap((read) => {
+  const given =
+    call && (call.file !== definition.file || !definition.name)
+      ? keyword(call, "python_callable")?.value
+      : undefined;
+  const keys = [...readsOf(definition), ...(given ? [given] : [])].flatMap((read) => {
     const calls = ancestry(read).filter(
       (each) =>
         each.node === "Call" &&
         (linksOf(each).root === read || keyword(each, "python_callable")?.value === read),
     );
     return calls.flatMap((call) => {
-      const key = keyword(call, "op_kwargs")?.value?.keys?.find((each) => each && stringOf(each) === name);
+      const dict = slotForTurn(call, name)?.value.parent ?? keyword(call, "op_kwargs")?.value;
+      const key = dict?.keys?.find((each) => each && stringOf(each) === name);
       const named =
         calleeName(call) === "override" || keyword(call, "python_callable") ? undefined : keyword(call, name);
       return key ? replace(key, quoted(key.file, to)) : named ? head(named) : [];
@@ -298,7 +348,7 @@ export function* removeInput(source: PythonDraft, task: Task, name: string): Ite
     return yield refuseAt(
       read,
       "not-allowed",
-      `${definition.name} still reads ${name}. Remove that use first.`,
+      `${definition.name ?? "The lambda"} still reads ${name}. Remove that use first.`,
     );
   const sharing = source.draft.dag.tasks.filter(({ handlers }) => handlers.at(-1) === task.handlers.at(-1));
   const slots = sharing.flatMap(

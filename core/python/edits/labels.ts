@@ -3,8 +3,10 @@ import type { Attempt } from "../../edits/writer.ts";
 import type { DeclaredEdge } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
 import { drawEdge } from "./add-edge.ts";
+import { isLabel } from "./chains.ts";
 import { imported } from "./imports.ts";
-import { eraseEdge, isLabel, shiftsOf } from "./remove-edge.ts";
+import { eraseEdge, shiftsOf } from "./remove-edge.ts";
+import type { skipEdge } from "./skip-edge.ts";
 import { insertAt, type PyNode, type PythonDraft, replace } from "./syntax.ts";
 import { quoted } from "./writing.ts";
 
@@ -29,9 +31,10 @@ export function* relabel(
   source: PythonDraft,
   edge: DeclaredEdge,
   label: string | undefined,
+  erase: typeof skipEdge = eraseEdge,
 ): Iterable<Attempt> {
   yield { edits: shiftsOf(source, edge).flatMap((shift) => relabelAt(shift, label)) };
-  const cuts = eraseEdge(source, edge).slice(0, 2);
+  const cuts = [...erase(source, edge)].slice(0, 2);
   for (const drawing of drawEdge(source, edge.from, edge.to, label)) {
     if (isRefusal(drawing) || drawing.prepares) {
       yield drawing;

@@ -1,10 +1,11 @@
-// What Airflow refuses in Python, and the sandbox lets pass.
+// What Airflow may refuse in Python, and the sandbox lets pass.
 
 import { TASK_OPTIONS } from "../../../sdk/options.ts";
 import type { Draft } from "../../edits/draft.ts";
 import { type Refusal, refuse } from "../../edits/outcome.ts";
 import type { Step } from "../../edits/step.ts";
 import { snakeCase } from "../names.ts";
+import { isName } from "./writing.ts";
 
 const WHOLE_NUMBERS = /^(?:retries|poolSlots|priorityWeight|max(?:Active|Consecutive)\w+)$/;
 const LONGEST_TAG = 100;
@@ -16,7 +17,7 @@ function whyNotOption(
   const task = id === undefined ? undefined : draft.task(id)!;
   if (field === "operator") {
     if (name === "python_callable") return "The function of a task is chosen in the code.";
-    return value === null ? `${task!.operator!.type} may need ${name}. Remove it in the code.` : undefined;
+    return isName(name) ? undefined : `"${name}" cannot be the name of a Python argument.`;
   }
   if (value === null) return undefined;
   if (!task && name === "queue") return "A Python Dag has no queue. Set it on its tasks, or in default_args.";
@@ -37,7 +38,22 @@ function whyNotOption(
     : undefined;
 }
 
+/** The tasks whose declaration a step changes, or whose result it takes. */
+function tasksLookedInto(step: Step): string[] {
+  if (step.type === "add-data-edge") return [step.from, step.to];
+  if (step.type === "rename-task") return [step.id];
+  return "task" in step && typeof step.task === "string" ? [step.task] : [];
+}
+
 export function beyondAirflow(draft: Draft, step: Step): Refusal | undefined {
+  const unseen = tasksLookedInto(step)
+    .map((id) => draft.task(id))
+    .find((task) => task?.opaque !== undefined);
+  if (unseen)
+    return refuse(
+      "not-allowed",
+      `"${unseen.id}" stands for what ${unseen.opaque} builds, which cannot be seen here. Change it in the code.`,
+    );
   const message = step.type === "set-option" ? whyNotOption(draft, step) : undefined;
   return message === undefined ? undefined : refuse("invalid-option", message);
 }

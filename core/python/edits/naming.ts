@@ -3,6 +3,7 @@
 import type { Target } from "../../edits/draft.ts";
 import { preparation, type Rewrite } from "../../edits/writer.ts";
 import type { Trace } from "../../graph/graph.ts";
+import type { PythonText } from "../text.ts";
 import { armsBetween, isSetEitherWay } from "./guards.ts";
 import { readsOf } from "./scopes.ts";
 import {
@@ -18,7 +19,7 @@ import {
   stringOf,
   textOf,
 } from "./syntax.ts";
-import { freshName, insertLinesBefore, linesOf } from "./writing.ts";
+import { freshName, insertLinesBefore, linesOf, quoted } from "./writing.ts";
 
 /** A call that gives the target. It has a `name`, or `lift` gives it one. */
 export interface Binding {
@@ -80,13 +81,18 @@ export function variableOf({ parent }: PyNode): PyNode | undefined {
   return node === "withitem" ? opened : (targets?.[0] ?? (node === "AnnAssign" ? target : undefined));
 }
 
+const isInBody = (source: PythonDraft, node: PyNode): boolean =>
+  !source.holdsSite(scopeOf(statementOf(node)));
+
 /** Each `dag.get_task("id")` and its like in the Dag's file. A mere test for the id has no `expression`. */
 export function lookUpsIn(source: PythonDraft): { id: string; text: PyNode; expression?: PyNode }[] {
   return source.nodesOf(source.draft.dag.entry).flatMap((text) => {
     const id = stringOf(text);
     const { parent } = text;
     const by = id === undefined ? "" : (calleeName(parent!) ?? (parent!.slice && parent!.value!.attr) ?? "");
-    if (by === "has_task") return { id: id!, text };
+    const isCompared = id !== undefined && /^(?:task|group)_id$/.test(parent!.left?.attr ?? "");
+    if (by === "has_task" || (isCompared && parent!.node === "Compare" && !isInBody(source, text)))
+      return { id: id!, text };
     return /^(?:get_task|task_dict|task_group_dict)$/.test(by) ? { id: id!, text, expression: parent } : [];
   });
 }
@@ -158,4 +164,16 @@ export function lastOfDag({ draft }: PythonDraft, block: PyNode[]): PyNode | und
       node !== "Return" &&
       sites.some((site) => site.file === file.path && start <= site.start && site.end <= end),
   );
+}
+
+/** Asks the Dag for a task or a group. The id of an unseen part is only a guess, so it is never asked for. */
+export function lookUp(
+  { draft }: PythonDraft,
+  dag: string,
+  id: string,
+  file: PythonText,
+): string | undefined {
+  const task = draft.task(id);
+  if (task?.opaque !== undefined) return undefined;
+  return task ? `${dag}.get_task(${quoted(file, id)})` : `${dag}.task_group_dict[${quoted(file, id)}]`;
 }

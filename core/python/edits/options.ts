@@ -123,7 +123,7 @@ function* assignAfterwards(
   }
 }
 
-export function* setOption(source: PythonDraft, step: Step<"set-option">): Iterable<Attempt> {
+function* waysToSet(source: PythonDraft, step: Step<"set-option">): Iterable<Attempt> {
   const { dag } = source.draft;
   const task = step.task === undefined ? undefined : source.draft.task(step.task)!;
   const name = step.field === "options" ? snakeCase(step.name) : step.name;
@@ -169,4 +169,23 @@ export function* setOption(source: PythonDraft, step: Step<"set-option">): Itera
   }
   if (task && step.field === "options" && assigned.length === 0)
     yield* assignAfterwards(source, task, name, write);
+}
+
+/** The sandbox knows the signatures of the standard operators and of the project's own, and lets any other pass. */
+function hasKnownSignature(source: PythonDraft, task: Task): boolean {
+  const [call] = callsOf(source, task);
+  const { root } = call ? linksOf(call) : {};
+  const module = root?.id && bindersOf(root)[0]?.parent?.module;
+  return !task.scripted || /^airflow\.(?:providers\.standard|operators|sensors)\b/.test(module ?? "");
+}
+
+export function* setOption(source: PythonDraft, step: Step<"set-option">): Iterable<Attempt> {
+  const { field, name, value } = step;
+  const task = field === "operator" ? source.draft.task(step.task!)! : undefined;
+  const comesOrGoes = task && (value === null || !Object.hasOwn(task.operator!.arguments, name));
+  const notes =
+    comesOrGoes && !hasKnownSignature(source, task)
+      ? [`Whether ${task.operator!.type} ${value === null ? "needs" : "takes"} ${name} was not checked.`]
+      : [];
+  for (const attempt of waysToSet(source, step)) yield "ok" in attempt ? attempt : { ...attempt, notes };
 }

@@ -4,14 +4,15 @@ import type { Refusal } from "../../edits/outcome.ts";
 import type { Task } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
 import { CONTEXT_KEYS } from "../options.ts";
-import { positionalParameters } from "./calls.ts";
+import { callsOf, keyword, positionalParameters } from "./calls.ts";
 import { refuseAt } from "./guards.ts";
 import { boundName, readsOf } from "./scopes.ts";
 import { descendants, insertAt, type PyNode, type PythonDraft, parametersOf } from "./syntax.ts";
 import { appendItem, type Extent, isName, withBrackets } from "./writing.ts";
 
 export function definitionOf(source: PythonDraft, task: Task): PyNode | undefined {
-  const definition = source.functionAt(task.handlers.at(-1));
+  const given = keyword(callsOf(source, task)[0], "python_callable")?.value;
+  const definition = given?.node === "Lambda" ? given : source.functionAt(task.handlers.at(-1));
   return definition?.parent?.node === "ClassDef" ? undefined : definition;
 }
 
@@ -58,14 +59,14 @@ export function whyNotParameter(definition: PyNode, name: string): Refusal | und
   if (!isName(name)) return refuse(`"${name}" cannot be the name of a Python parameter.`);
   if (CONTEXT_KEYS.includes(name))
     return refuse(`Airflow fills a parameter named ${name} from the task's context. Choose another name.`);
-  const parts = [parametersOf(definition), ...definition.body!].flatMap(descendants);
+  const parts = [parametersOf(definition), definition.body!].flat().flatMap(descendants);
   const isUsed = parts.some(
     (each) =>
       each.id === name || boundName(each) === name || (each.names as unknown[] | undefined)?.includes(name),
   );
   return isUsed
     ? refuse(
-        `${definition.name} already uses the name ${name}, which a parameter would hide. Choose another name.`,
+        `${definition.name ?? "The lambda"} already uses the name ${name}, which a parameter would hide. Choose another name.`,
       )
     : undefined;
 }
@@ -76,7 +77,10 @@ export function newParameter(definition: PyNode, name: string): [needed: TextEdi
   const args = positionalParameters(definition);
   const { file } = definition;
   // Type parameters come first, and may hold brackets of their own.
-  const open = file.code.indexOf("(", definition.type_params!.at(-1)?.end ?? definition.start) + 1;
+  const isLambda = definition.node === "Lambda";
+  const open = isLambda
+    ? definition.start + "lambda".length
+    : file.code.indexOf("(", definition.type_params!.at(-1)?.end ?? definition.start) + 1;
   const lastOf = (count: number): Extent | undefined => {
     if (count > posonlyargs!.length) return extentOf(args[count - 1]!);
     if (posonlyargs!.length === 0) return undefined;
@@ -85,8 +89,10 @@ export function newParameter(definition: PyNode, name: string): [needed: TextEdi
     return { file, start: slash, end: slash + 1 };
   };
   const hasAny = Boolean(args[0] ?? vararg ?? kwarg ?? kwonlyargs![0]);
+  const asFirst = (text: string): string =>
+    isLambda ? ` ${text}${hasAny ? "," : ""}` : hasAny ? `${text}, ` : text;
   const after = (count: number, text: string): TextEdit =>
-    appendItem(lastOf(count), insertAt(file, open, !lastOf(count) && hasAny ? `${text}, ` : text));
+    appendItem(lastOf(count), insertAt(file, open, lastOf(count) ? text : asFirst(text)));
   // Airflow gives each parameter of the context a default, so none that is needed may follow it.
   const needed = args.findIndex((each) => defaultOf(each) || CONTEXT_KEYS.includes(each.arg!));
   return [after(needed < 0 ? args.length : needed, name), after(args.length, `${name}=None`)];

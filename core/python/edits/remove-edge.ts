@@ -1,9 +1,10 @@
-// Cuts one edge out of a `>>` chain, or out of a call that is a chain by another spelling.
+// Cuts one edge, or one task, out of a chain.
 
 import { isRefusal } from "../../edits/outcome.ts";
 import { type Attempt, preparation, type Rewrite } from "../../edits/writer.ts";
 import type { DeclaredEdge } from "../../graph/graph.ts";
 import { applySplices, type TextEdit } from "../../source/text-edit.ts";
+import { type Chain, type Cut, chainAt, cutsOf, isLabel, isShift, itemsOf, MAX_CHOICES } from "./chains.ts";
 import { isChoice, refuseAt } from "./guards.ts";
 import { denotes, lift } from "./naming.ts";
 import { assignedValue, bindersOf, readsOf } from "./scopes.ts";
@@ -17,113 +18,7 @@ import {
   statementOf,
   textOf,
 } from "./syntax.ts";
-import { insertBefore, removeItem, removeStatement, separatorAt } from "./writing.ts";
-
-/** How many ways to cut at an edge's sites are worth a trial. */
-const MAX_CHOICES = 12;
-
-interface Chain {
-  whole: PyNode;
-  operands: PyNode[];
-  /** Whether two lists are joined item by item, and not each to each. */
-  isPairwise: boolean;
-  /** Writes a part of the chain. A text stands in for the operand at its index. */
-  print(part: [index: number, text?: string][]): string;
-}
-
-/** The edge from `left` to `right`, which are items of the operands at `before` and `after`. */
-interface Cut {
-  before: number;
-  after: number;
-  left: PyNode;
-  right: PyNode;
-}
-
-const isShift = (node: PyNode | undefined): boolean => node?.op === "RShift" || node?.op === "LShift";
-export const isLabel = (node: PyNode): boolean => itemsOf(node).every((item) => calleeName(item) === "Label");
-const itemsOf = (node: PyNode): PyNode[] => node.elts ?? [node];
-
-function operandText(operand: PyNode): string {
-  const isLoose = /^(?:BinOp|IfExp|BoolOp|NamedExpr)$/.test(operand.node) && operand.op !== "Add";
-  return isLoose ? `(${textOf(operand)})` : textOf(operand);
-}
-
-function shiftChain(link: PyNode): Chain {
-  let whole = link;
-  while (isShift(whole.parent) && whole.parent!.left === whole) whole = whole.parent!;
-  const links = [whole];
-  while (isShift(links[0]!.left)) links.unshift(links[0]!.left!);
-  const operands = [links[0]!.left!, ...links.map(({ right }) => right!)];
-  const { file } = whole;
-  const gapBefore = (index: number): string => {
-    const [start, end] = [operands[index - 1]!.end, operands[index]!.start];
-    if (!/[()]/.test(file.code.slice(start, end))) return file.text.slice(start, end);
-    return links[index - 1]!.op === "RShift" ? " >> " : " << ";
-  };
-  return {
-    whole,
-    operands,
-    isPairwise: false,
-    print(part) {
-      const gaps = part.slice(1).map(([index]) => gapBefore(index));
-      const code = part
-        .map(([index, text], at) => (gaps[at - 1] ?? "") + (text ?? operandText(operands[index]!)))
-        .join("");
-      if (!gaps.some((gap) => /(?<!\\|\\\r)\n/.test(gap))) return code;
-      const [inner, outer] = [operands[part[0]![0]]!, statementOf(whole)].map(
-        ({ start }) => file.lineEnd + file.indentAt(start),
-      );
-      return inner === outer ? `(${code})` : `(${inner}${code}${outer})`;
-    },
-  };
-}
-
-function callChain(call: PyNode): Chain | undefined {
-  const name = calleeName(call) ?? "";
-  const given = [...call.args!, ...call.keywords!.map(({ value }) => value!)];
-  const isMethod = name === "set_downstream" || name === "set_upstream";
-  if (!isMethod && !/^(?:chain|chain_linear|cross_downstream)$/.test(name)) return undefined;
-  const operands = isMethod ? [call.func!.value!, given[0]!] : given;
-  return {
-    whole: call,
-    operands,
-    isPairwise: name === "chain",
-    print(part) {
-      const [first, ...rest] = part.map(([index, text]) => text ?? textOf(operands[index]!));
-      if (rest.length === 0 && !first!.startsWith("*")) return first!;
-      const callee = isMethod ? `${first}.${name}` : textOf(call.func!);
-      return `${callee}(${(isMethod ? [...rest, ...given.slice(1).map(textOf)] : [first, ...rest]).join(", ")})`;
-    },
-  };
-}
-
-/** The cuts that a site could mean, the likeliest first. */
-function cutsOf(
-  source: PythonDraft,
-  { from, to }: DeclaredEdge,
-  { operands, isPairwise }: Chain,
-  site: PyNode,
-): Cut[] {
-  const fits = new Map<PyNode, number>();
-  const fit = (item: PyNode): number => {
-    if (!fits.has(item)) fits.set(item, Number(denotes(source, item, from) || denotes(source, item, to)));
-    return fits.get(item)!;
-  };
-  const cuts = operands.flatMap((operand, after): Cut[] => {
-    if (after === 0 || isLabel(operand) || (isShift(site) && site.right !== operand)) return [];
-    const before = after - (after > 1 && isLabel(operands[after - 1]!) ? 2 : 1);
-    const isPaired = isPairwise && operand.elts && operands[before]!.elts;
-    return itemsOf(operands[before]!).flatMap((left, at) =>
-      (isPaired ? operand.elts!.slice(at, at + 1) : itemsOf(operand)).map((right) => ({
-        before,
-        after,
-        left,
-        right,
-      })),
-    );
-  });
-  return cuts.sort((a, b) => fit(b.left) + fit(b.right) - fit(a.left) - fit(a.right)).slice(0, MAX_CHOICES);
-}
+import { commentsWithin, insertBefore, removeItem, removeStatement, separatorAt } from "./writing.ts";
 
 function without(list: PyNode, item: PyNode): string | undefined {
   if (itemsOf(list).length === 1) return undefined;
@@ -132,7 +27,7 @@ function without(list: PyNode, item: PyNode): string | undefined {
 }
 
 /** The statements that draw all of the chain but the cut. The last one gives the chain's value. */
-function remainder(
+export function remainder(
   chain: Chain,
   { before, after, left, right }: Cut,
   keepsValue: boolean,
@@ -205,26 +100,54 @@ function inPlaceOf(whole: PyNode, codes: string[]): Rewrite {
   };
 }
 
-/** Takes an operand out of its chain, with the labels beside it, and keeps both ends. Undefined if it is in none. */
-export function withoutOperand(operand: PyNode): TextEdit[] | undefined {
+/** An operand's chain, and the indexes of the operands on each side of it, less the labels beside it. */
+function around(operand: PyNode): { chain: Chain; sides: [number[], number[]] } | undefined {
   const parent = operand.parent!;
-  const call = parent.attr ? parent.parent! : parent;
-  const chain = isShift(parent) ? shiftChain(parent) : call.node === "Call" ? callChain(call) : undefined;
+  const chain = chainAt(parent.attr ? parent.parent! : parent);
   const at = chain?.operands.indexOf(operand) ?? -1;
   if (!chain || at < 0) return undefined;
-  const { operands, whole } = chain;
+  const { operands } = chain;
   const indexes = [...operands.keys()];
   const isLabelAt = (index: number): number => Number(Boolean(operands[index] && isLabel(operands[index])));
-  const parts = [indexes.slice(0, at - isLabelAt(at - 1)), indexes.slice(at + 1 + isLabelAt(at + 1))];
-  const isStatement = whole.parent!.node === "Expr";
-  const codes = parts
-    .filter(
-      (part, side) =>
-        part.length > 1 ||
-        (part.length === 1 && (!isPure(operands[part[0]!]!) || (side === 1 && !isStatement))),
-    )
-    .map((part) => chain.print(part.map((index) => [index])));
-  return codes.length > 0 || isStatement ? inPlaceOf(whole, codes).edits : undefined;
+  return {
+    chain,
+    sides: [indexes.slice(0, at - isLabelAt(at - 1)), indexes.slice(at + 1 + isLabelAt(at + 1))],
+  };
+}
+
+/** Those parts of a chain that draw an edge, declare a task, or give the chain's value. */
+function printParts({ operands, whole, print }: Chain, parts: number[][]): string[] {
+  const isNeeded = (part: number[], side: number): boolean =>
+    part.length > 1 ||
+    (part.length === 1 && (!isPure(operands[part[0]!]!) || (side === 1 && whole.parent!.node !== "Expr")));
+  return parts.filter(isNeeded).map((part) => print(part.map((index) => [index])));
+}
+
+/**
+ * Takes an operand out of its chain, with the labels beside it, and keeps both ends: apart, unless it `joins` them.
+ * Undefined if it is in no chain.
+ */
+export function withoutOperand(operand: PyNode, joins = false): TextEdit[] | undefined {
+  const found = around(operand);
+  if (!found) return undefined;
+  const { chain, sides } = found;
+  const { whole, operands } = chain;
+  // A comment would come to stand beside another task.
+  const closesUp = joins && commentsWithin(whole.file, whole).length === 0;
+  const rest = sides.flat();
+  if (closesUp && whole.args && rest.length > 1 && rest.length === operands.length - 1)
+    return [removeItem(operand)];
+  const codes = printParts(chain, closesUp ? [rest] : sides);
+  return codes.length > 0 || whole.parent!.node === "Expr" ? inPlaceOf(whole, codes).edits : undefined;
+}
+
+/** A chain that is a statement, split into the part that draws an operand's edges and the `others`. */
+export function splitAtOperand(operand: PyNode): { own: string; others: string[] } | undefined {
+  const found = around(operand);
+  if (found?.chain.whole.parent?.node !== "Expr" || !found.chain.operands.every(isPure)) return undefined;
+  const { chain, sides } = found;
+  const own = [...chain.operands.keys()].slice(sides[0].at(-1) ?? 0, (sides[1][0] ?? Infinity) + 1);
+  return { own: printParts(chain, [own])[0]!, others: printParts(chain, sides) };
 }
 
 /** The sites that draw an edge as `a >> b`, with the operands up to its end. */
@@ -248,8 +171,7 @@ function listWrittenOut({ operands }: Chain): Rewrite[] {
 
 function waysAt(source: PythonDraft, edge: DeclaredEdge, index: number): Attempt[] {
   const site = source.at(index);
-  const chain =
-    site && (isShift(site) ? shiftChain(site) : site.node === "Call" ? callChain(site) : undefined);
+  const chain = site && chainAt(site);
   const isPlain = chain && !ancestry(site).some(({ node }) => node.endsWith("Comp"));
   const lists = isPlain ? listWrittenOut(chain) : [];
   if (lists.length > 0) return lists;

@@ -28,10 +28,13 @@ class Removal {
   readonly #expressions = new Set<PyNode>();
   /** By statement, the arguments that declare tasks which stay. */
   readonly #kept = new Map<PyNode, PyNode[]>();
+  /** Whether a chain closes up where an operand goes. */
+  readonly #joins: boolean;
   refusal: Refusal | undefined;
 
-  constructor(source: PythonDraft) {
+  constructor(source: PythonDraft, joins: boolean) {
     this.#source = source;
+    this.#joins = joins;
   }
 
   /** Takes out the call that declares a node. The tasks that its arguments declare stay. */
@@ -55,7 +58,7 @@ class Removal {
     }
     const variable = variableOf(node);
     if (variable?.id) this.#variable(variable);
-    const cut = withoutOperand(node);
+    const cut = withoutOperand(node, this.#joins);
     if (cut) this.#edits.push(...cut);
     else if (parent.elts) {
       if (parent.elts.length === 1 && withoutOperand(parent)) this.mention(parent);
@@ -130,16 +133,19 @@ class Removal {
     const statements = [...this.#statements].filter(
       (each) => !ancestry(each.parent!).some((outer) => this.#statements.has(outer)),
     );
+    const staying = new Map(
+      [...this.#kept].flatMap(([statement, parts]) => {
+        const lines = parts.filter((part) => !this.#expressions.has(part)).flatMap((part) => linesOf(part));
+        return lines.length > 0 ? [[statement, lines] as const] : [];
+      }),
+    );
     const removals = removeStatements(
-      statements.filter((each) => !this.#kept.has(each)),
+      statements.filter((each) => !staying.has(each)),
       false,
     );
-    const kept = [...this.#kept].flatMap(([statement, all]) => {
-      const parts = all.filter((part) => !this.#expressions.has(part));
-      const lines = parts.flatMap((part) => linesOf(part));
-      if (!statements.includes(statement)) return insertLinesBefore(statement, lines);
-      return lines.length > 0 ? replaceStatement(statement, lines) : removeStatements([statement], false);
-    });
+    const kept = [...staying].map(([statement, lines]) =>
+      (statements.includes(statement) ? replaceStatement : insertLinesBefore)(statement, lines),
+    );
     const edits = this.#edits.filter(
       (edit) =>
         edit.start === edit.end || !removals.some((each) => each.file === edit.file && encloses(each, edit)),
@@ -158,7 +164,7 @@ class Removal {
 }
 
 /** Ways to remove nodes: each by its outermost call, such as a helper's, and then by those further in. */
-export function* removeNodes(source: PythonDraft, ids: string[]): Iterable<Attempt> {
+export function* removeNodes(source: PythonDraft, ids: string[], joins = false): Iterable<Attempt> {
   const { draft } = source;
   const nodes = ids.map((id) => draft.task(id) ?? draft.group(id)!);
   const calls = nodes.map((node) => callsOf(source, node).reverse());
@@ -167,7 +173,7 @@ export function* removeNodes(source: PythonDraft, ids: string[]): Iterable<Attem
   const usable = calls.map((each) => each.filter((call) => !isNeeded(call)));
   if (usable.some((each) => each.length === 0)) return;
   for (let depth = 0; depth < Math.max(...usable.map(({ length }) => length)); depth++) {
-    const removal = new Removal(source);
+    const removal = new Removal(source, joins);
     for (const each of usable) removal.declaration(each[depth] ?? each.at(-1)!);
     for (const { id, expression } of lookUpsIn(source))
       if (ids.includes(id) && expression) removal.mention(expression);

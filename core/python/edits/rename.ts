@@ -16,7 +16,6 @@ import {
   overwrite,
 } from "./calls.ts";
 import { isChoice } from "./guards.ts";
-import { handlersFollowing } from "./handler-ids.ts";
 import { lookUpsIn } from "./naming.ts";
 import { dagHolders } from "./options.ts";
 import { readsOf } from "./scopes.ts";
@@ -99,19 +98,11 @@ export function renameDag(source: PythonDraft, to: string): Iterable<Attempt> {
   const holders = dagHolders(source);
   const { parent } = holders.at(-1) ?? {};
   const definition = parent?.decorator_list ? parent : undefined;
-  const attempts = renamings(source, { key: "dag_id", from: source.draft.dagId, to, holders, definition });
-  return alongWith(handlersFollowing(source.draft, to), attempts);
+  return renamings(source, { key: "dag_id", from: source.draft.dagId, to, holders, definition });
 }
 
-function* alongWith(following: TextEdit[], attempts: Iterable<Attempt>): Iterable<Attempt> {
-  for (const attempt of attempts) {
-    const isFinal = "edits" in attempt && !attempt.prepares && attempt.edits.length > 0;
-    yield isFinal ? { ...attempt, edits: [...attempt.edits, ...following] } : attempt;
-  }
-}
-
-/** The attempts, with each `dag.get_task("id")` and each `TaskHandler` following the ids that they change. */
-export function withLookUps(
+/** The attempts, with each `dag.get_task("id")` following the ids that they change. */
+export function* withLookUps(
   source: PythonDraft,
   placements: [string, Placement][],
   attempts: Iterable<Attempt>,
@@ -120,5 +111,8 @@ export function withLookUps(
   const following = lookUpsIn(source).flatMap(({ id, text }) =>
     (ids.get(id) ?? id) === id ? [] : replace(text, quoted(text.file, ids.get(id)!)),
   );
-  return alongWith([...following, ...handlersFollowing(source.draft, source.draft.dagId, ids)], attempts);
+  for (const attempt of attempts) {
+    const isFinal = "edits" in attempt && !attempt.prepares && attempt.edits.length > 0;
+    yield isFinal ? { ...attempt, edits: [...attempt.edits, ...following] } : attempt;
+  }
 }

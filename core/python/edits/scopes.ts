@@ -58,6 +58,12 @@ export function assignedValue({ parent }: PyNode): PyNode | undefined {
   return holder?.iter ?? holder?.context_expr ?? holder?.value;
 }
 
+/** What a variable that is set in one place holds, or loops over. */
+export function onlyValueOf(name: PyNode): PyNode | undefined {
+  const [binder, other] = name.id ? bindersOf(name) : [];
+  return binder && !other && !binder.parent!.elts ? assignedValue(binder) : undefined;
+}
+
 export function namesRead(node: PyNode): string[] {
   return descendants(node).flatMap(({ ctx, id }) => (ctx === "Load" && id) || []);
 }

@@ -1,9 +1,10 @@
 import type { Attempt } from "../../edits/writer.ts";
 import type { Task } from "../../graph/graph.ts";
-import { callsOf, keyword, linksOf, turnOf } from "./calls.ts";
+import { callsOf, keyword, linksOf } from "./calls.ts";
 import { comesFromOutside, READS_ENVIRONMENT } from "./guards.ts";
 import { withSuffixes } from "./naming.ts";
 import { ancestry, descendants, type PythonDraft, replace, statementOf, stringOf } from "./syntax.ts";
+import { turnOf } from "./turns.ts";
 import { indented, linesOf, quoted, replaceStatement } from "./writing.ts";
 
 /** Puts a copy of a call that makes several tasks ahead of it, for the turn with this task's id. */

@@ -1,14 +1,16 @@
 import { DEFAULT_QUEUE } from "../../../sdk/package.ts";
 import type { Rewrite } from "../../edits/writer.ts";
-import type { HandlerInfo, Task } from "../../graph/graph.ts";
+import type { DeclaredEdge, HandlerInfo, Task } from "../../graph/graph.ts";
+import type { TextEdit } from "../../source/text-edit.ts";
 import { snakeCase } from "../names.ts";
 import { calledFunction, callsOf } from "./calls.ts";
+import { linksOfEdge } from "./chains.ts";
 import { armsAround } from "./guards.ts";
 import { imported } from "./imports.ts";
-import { bindingsOf, lastOfDag, ownSites } from "./naming.ts";
+import { bindingsOf, denotes, lastOfDag, ownSites } from "./naming.ts";
 import { definitionOf } from "./parameters.ts";
-import { type PyNode, type PythonDraft, replace, statementOf } from "./syntax.ts";
-import { freshName, indentUnit, insertAfter, insertLinesBefore, quoted } from "./writing.ts";
+import { insertAt, type PyNode, type PythonDraft, replace, statementOf } from "./syntax.ts";
+import { freshName, indentUnit, insertAfter, insertLinesBefore, quoted, topOf } from "./writing.ts";
 
 /** The statements after which a new member of a group, or of the Dag, may go. */
 export function placesIn(source: PythonDraft, group: string | null): PyNode[] {
@@ -35,7 +37,27 @@ function parameterList({ params, optionalParams = [], renamed = [] }: HandlerInf
   return [...needed.map(spelt), ...optionalParams.map((name) => `${spelt(name)}=None`)].join(", ");
 }
 
-/** Ways to declare and call a new `@task`, or a `@task.stub` with the parameters of its handler. */
+/** A new `@task`, or a `@task.stub` with the parameters of its handler. `home` names its Dag or its group. */
+function newFunction(
+  place: PyNode,
+  id: string,
+  handler: HandlerInfo | undefined,
+  home?: string,
+): { lines: string[]; call: string; edits: TextEdit[] } {
+  const { file } = place;
+  const name = freshName(file, id, "task");
+  const given = [
+    name !== id && `task_id=${quoted(file, id)}`,
+    handler && `queue=${quoted(file, DEFAULT_QUEUE)}`,
+    home,
+  ].filter(Boolean);
+  const { code, edits } = imported(place, "task");
+  const decorator = `@${code}${handler ? ".stub" : ""}${given.length ? `(${given.join(", ")})` : ""}`;
+  const lines = [decorator, `def ${name}(${handler ? parameterList(handler) : ""}): ...`, ""];
+  return { lines, call: `${name}()`, edits };
+}
+
+/** Ways to declare and call a new task. */
 export function* declareTask(
   source: PythonDraft,
   id: string,
@@ -54,34 +76,52 @@ export function* declareTask(
           .map(statementOf)
       : [];
   for (const [at, previous] of [...fed, ...placesIn(source, group)].entries()) {
-    const { file } = previous;
-    const name = freshName(file, id, "task");
-    const options = [
-      ...(name === id ? [] : [`task_id=${quoted(file, id)}`]),
-      ...(handler ? [`queue=${quoted(file, DEFAULT_QUEUE)}`] : []),
-    ];
-    const { code, edits } = imported(previous, "task");
     const homes = [dagName && `dag=${dagName}`, groupName && `task_group=${groupName}`].flatMap(
       (each) => each ?? [],
     );
-    for (const given of [options, ...homes.map((home) => [...options, home])]) {
-      const decorator = `@${code}${handler ? ".stub" : ""}${given.length ? `(${given.join(", ")})` : ""}`;
-      const lines = [
-        "",
-        decorator,
-        `def ${name}(${handler ? parameterList(handler) : ""}): ...`,
-        "",
-        `${name}()`,
-      ];
-      const isAbove = at < fed.length;
+    for (const home of [undefined, ...homes]) {
+      const { lines, call, edits } = newFunction(previous, id, handler, home);
+      const all = [...lines, call];
       yield {
         edits: [
           ...edits,
-          isAbove ? insertLinesBefore(previous, lines.slice(1)) : insertAfter(previous, lines),
+          at < fed.length ? insertLinesBefore(previous, all) : insertAfter(previous, ["", ...all]),
         ],
       };
     }
   }
+}
+
+/** Writes a new task's call into the chain that draws an edge, and its function above that. */
+export function* spliceTask(
+  source: PythonDraft,
+  edge: DeclaredEdge,
+  id: string,
+  handler?: HandlerInfo,
+): Iterable<Rewrite> {
+  const [link] = linksOfEdge(source, edge);
+  if (!link || ![edge.from, edge.to].every((end, at) => denotes(source, link.ends[at]!, end))) return;
+  const { whole, operands } = link.chain;
+  const { left, right } = link.cut;
+  const statement = statementOf(whole);
+  const isPlain = operands.includes(left) && operands.includes(right) && armsAround(whole).length === 0;
+  if (!isPlain || source.runsOf(whole) !== 1) return;
+  const { file } = whole;
+  const { lines, call, edits } = newFunction(statement, id, handler);
+  // What stands between the two ends, such as " >> " or a comma and a new line, is written once more.
+  const gap = file.code
+    .slice(operands[operands.indexOf(right) - 1]!.end, right.start)
+    .replace(/[ \t]+(?=[\r\n])/g, "");
+  const isApart =
+    statement.block![0] === statement || /\n\s*\n$/.test(file.text.slice(0, topOf(statement)).slice(-200));
+  if (!/[()]/.test(gap))
+    yield {
+      edits: [
+        ...edits,
+        insertLinesBefore(statement, isApart ? lines : ["", ...lines]),
+        insertAt(file, right.start, call + gap),
+      ],
+    };
 }
 
 /** Makes a new task's function, whose body is `...`, return its input. */

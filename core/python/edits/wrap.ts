@@ -40,13 +40,14 @@ function lastBrackets(code: string): number[] | undefined {
   let found: number[] | undefined;
   let marks: number[] = [];
   let depth = 0;
-  for (const { 0: sign, index } of code.matchAll(/[[\]{}(),]/g)) {
+  // The commas between a lambda's parameters part no items.
+  for (const { 0: sign, index } of code.matchAll(/\blambda\b[^:]*|[[\]{}(),]/g)) {
     if ("([{".includes(sign) && depth++ === 0) marks = [index];
     else if (sign === "," && depth === 1) marks.push(index);
     else if (")]}".includes(sign) && depth > 0 && --depth === 0) {
       const follows = /[\p{L}\d_)\]]/u.test(code[marks[0]! - 1] ?? "");
       const isList = sign === ")" ? follows : !follows;
-      if (isList && index > marks[0]! + 1 && !/\b(?:for|lambda)\b/.test(code.slice(marks[0], index)))
+      if (isList && index > marks[0]! + 1 && !/\bfor\b/.test(code.slice(marks[0], index)))
         found = [...marks, index];
     }
   }

@@ -1,13 +1,15 @@
 import { DEFAULT_QUEUE } from "../../../sdk/package.ts";
 import type { Draft } from "../../edits/draft.ts";
 import { declaredEdge } from "../../edits/queries.ts";
+import type { StepType } from "../../edits/step.ts";
 import type { PYTHON_STEPS } from "../../edits/support.ts";
-import { type LanguageWriter, type Spellings, spellWith } from "../../edits/writer.ts";
-import type { DeclaredEdge, HandlerInfo } from "../../graph/graph.ts";
+import { type Attempts, type LanguageWriter, type Spellings, spellWith } from "../../edits/writer.ts";
+import type { DeclaredEdge, HandlerInfo, Task } from "../../graph/graph.ts";
 import { isPython } from "../../project/paths.ts";
 import { pythonCodeReader } from "../code/reader.ts";
 import { pythonText } from "../text.ts";
-import { drawEdge } from "./add-edge.ts";
+import { drawEdge, swapEnd } from "./add-edge.ts";
+import { callsOf } from "./calls.ts";
 import { copyTask } from "./copy-task.ts";
 import { addGroup, moveNodes } from "./groups.ts";
 import { whyUnsafe } from "./guards.ts";
@@ -21,8 +23,11 @@ import { eraseEdge } from "./remove-edge.ts";
 import { removeNodes } from "./remove-nodes.ts";
 import { renameDag, renameNode, withLookUps } from "./rename.ts";
 import { hasUnseenSiblings, singleOut } from "./single-out.ts";
+import { skipEdge } from "./skip-edge.ts";
+import { skipTasks } from "./skip-tasks.ts";
 import { type ParsePython, PythonDraft } from "./syntax.ts";
-import { declareTask, returnInput } from "./tasks.ts";
+import { declareTask, returnInput, spliceTask } from "./tasks.ts";
+import { turnOf } from "./turns.ts";
 import { wrapLines } from "./wrap.ts";
 
 function handlerFor({ evaluation, dagId }: Draft, id: string): HandlerInfo | undefined {
@@ -38,6 +43,11 @@ const SPELLINGS: Spellings<(typeof PYTHON_STEPS)[number], PythonDraft> = {
     return known ? relabel(source, known, label) : drawEdge(source, from, to, label);
   },
   "remove-order-edge": (source, { from, to }) => eraseEdge(source, orderEdge(source, from, to)!),
+  "move-order-edge": (source, { from, to, end, id }) =>
+    swapEnd(source, orderEdge(source, from, to)!, end, id),
+  "splice-task": (source, { task, from, to }) =>
+    spliceTask(source, orderEdge(source, from, to)!, task.name, handlerFor(source.draft, task.id)),
+  "bypass-task": (source, { id }) => removeNodes(source, [id], true),
   "remove-label": (source, { from, to }) => relabel(source, orderEdge(source, from, to)!, undefined),
   "add-data-edge": (source, { from, to, input }) => wireInput(source, source.draft.task(to)!, input, from),
   "remove-data-edge": (source, { to, input }) => unwireInput(source, source.draft.task(to)!, input),
@@ -76,9 +86,33 @@ const SPELLINGS: Spellings<(typeof PYTHON_STEPS)[number], PythonDraft> = {
   "tidy-imports": tidyImports,
 };
 
+/** Nothing is offered for a task whose turn no test can tell. */
+function inTurn(source: PythonDraft, id: string, spell: (task: Task, turn: string) => Attempts): Attempts {
+  const task = source.draft.task(id)!;
+  const [call] = callsOf(source, task);
+  const turn = call && turnOf(source, [task], call);
+  return turn ? spell(task, turn) : [];
+}
+
+const FOR_ONE_TURN: Partial<Spellings<StepType, PythonDraft>> = {
+  "add-order-edge": (source, { from, to, label }) => {
+    const known = orderEdge(source, from, to);
+    return known ? relabel(source, known, label, skipEdge) : [];
+  },
+  "remove-order-edge": (source, { from, to }) => skipEdge(source, orderEdge(source, from, to)!),
+  "remove-label": (source, { from, to }) =>
+    relabel(source, orderEdge(source, from, to)!, undefined, skipEdge),
+  "add-data-edge": (source, { from, to, input }) =>
+    inTurn(source, to, (task, turn) => wireInput(source, task, input, from, turn)),
+  "remove-nodes": (source, { ids }) => skipTasks(source, ids),
+  "set-literal": (source, { task: id, input, value }) =>
+    inTurn(source, id, (task, turn) => setLiteral(source, task, input, value, turn)),
+};
+
 export function pythonWriter(parse: ParsePython): LanguageWriter {
   return {
     spell: (draft, step) => spellWith(SPELLINGS, new PythonDraft(draft, parse), step),
+    spellForOneTurn: (draft, step) => spellWith(FOR_ONE_TURN, new PythonDraft(draft, parse), step),
     readCode: (draft) => pythonCodeReader(new PythonDraft(draft, parse)),
     whyNot: beyondAirflow,
     whyUnsafe: (draft, edits, next, steps) =>

@@ -155,6 +155,15 @@ export function replaceStatement(statement: PyNode, [first, ...rest]: string[]):
   return replace({ file, start, end }, first + more.join(""));
 }
 
+/** Makes a statement the block of an `if` or a `with`. */
+export function underHeader(statement: PyNode, header: string): TextEdit {
+  const { file, end } = statement;
+  return replaceStatement({ ...statement, end: file.endOfLineAt(end) }, [
+    header,
+    ...indented(file, statementLines(statement, false)),
+  ]);
+}
+
 /** An empty string is an empty line. */
 export function insertAfter(statement: PyNode, lines: string[]): TextEdit {
   const { file } = statement;

@@ -107,6 +107,7 @@ class Call:
                 "ds_nodash": "20270104",
                 "ts": DAY.isoformat(),
                 "run_id": "run",
+                "templates_dict": self._resolved(vars(self.task).get("templates_dict")),
                 "params": {
                     name: getattr(param, "value", param) for name, param in self.task.dag.params.items()
                 },

@@ -64,7 +64,9 @@ export async function harmsOf({ project, seen, dagId, intent, files, told = [] }
     const change = changeFor(dagIn(before), wanted);
     const after = await observe({ ...project, files }, environment, change);
     if (change.was.length + change.pins.length === 0 && wanted.id === wanted.was) next.push(after);
-    const isNewDag = ({ id, tasks }) => intent.op === "new-dag" && id === intent.id && tasks.length === 0;
+    // The bodies are called while the file loads, and one that uses an absent package gives an empty Dag a card.
+    const isNewDag = ({ id, tasks }) =>
+      intent.op === "new-dag" && id === intent.id && tasks.every(({ opaque }) => opaque);
     const actual = lessTextsMadeFunctions(
       actualChange(
         before.dags,

@@ -1,4 +1,4 @@
-import type { Node } from "@babel/types";
+import type { Function as FunctionNode, Node } from "@babel/types";
 import type { Trace } from "../../../graph/graph.ts";
 import { addUnder } from "../../../lists-by-key.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
@@ -260,8 +260,20 @@ class Eraser {
     );
   }
 
+  /** A handler that names what goes is in the way, unless its own task goes too. */
+  #removeIdleHandlers(): void {
+    for (const blocker of this.#blockers) {
+      const fn = ancestry(blocker).findLast((spot) => isFunction(spot.node) && this.#draft.isHandler(spot));
+      const name = fn && nameOfFunction(fn as Spot<FunctionNode>);
+      if (!name || !usesOf(this.#draft, name).every((use) => this.#isInsideRemoved(use))) continue;
+      if (is(name.declaration, "VariableDeclarator")) this.#removeItem(name.declaration);
+      else this.#removeStatement(name.declaration);
+    }
+  }
+
   /** `own` lists the calls that may go. Any other that declares something is first given a statement of its own. */
   finish(own: Trace[], tasks?: string[]): Attempt {
+    this.#removeIdleHandlers();
     const blocker = this.#blockers.find((spot) => !this.#isInsideRemoved(spot));
     if (blocker) {
       const user = ancestry(blocker).some((spot) => isFunction(spot.node) && this.#draft.isHandler(spot))
