@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type UserConfig } from "vite";
 import { classicWorkers } from "./scripts/classic-workers.ts";
@@ -27,15 +28,29 @@ const site: UserConfig = {
 
 const command: UserConfig = {
   publicDir: false,
+  plugins: [
+    {
+      name: "library-types",
+      buildStart() {
+        this.emitFile({
+          type: "asset",
+          fileName: "library.d.ts",
+          source: readFileSync("cli/library/api.d.ts"),
+        });
+      },
+    },
+  ],
   // One bundle starts faster than a tree of packages, and installs with none of them.
   ssr: { noExternal: true, external: ["pyodide"] },
   build: {
     ssr: true,
+    emitAssets: true,
     outDir: "dist/cli",
     target: "node20",
     rolldownOptions: {
       input: {
         dagwright: "cli/main.ts",
+        library: "cli/library/library.ts",
         "graph-worker": "worker-sandbox/node/graph-worker.ts",
         "task-worker": "worker-sandbox/node/task-worker.ts",
         "python-worker": "worker-sandbox/python/node-worker.ts",
