@@ -17,12 +17,13 @@ const splice = v.object({ start: v.number(), end: v.number(), insert: v.string()
 const question = v.object({
   worker: v.string(),
   isFirst: v.boolean(),
-  method: v.picklist(["evaluate", "edit", "optionSources"]),
+  method: v.picklist(["evaluate", "edit", "optionSources", "survey"]),
   entry: v.optional(v.string()),
   conditions: v.looseObject({ now: v.number(), seed: v.number() }),
   changes: v.array(v.tuple([v.string(), v.nullable(splice)])),
   dagId: v.optional(v.string()),
   taskId: v.optional(v.string()),
+  survey: v.optional(v.object({ dags: v.array(v.string()), files: v.array(v.string()) })),
   intent: v.optional(v.looseObject({ op: v.string() })),
 });
 
@@ -53,6 +54,7 @@ export function engineApi(python: OwnPython, folder: Api): Api {
       evaluate: () => worker.api.evaluate(request),
       edit: () => worker.api.edit(request, dagId, intent as Intent),
       optionSources: () => worker.api.optionSources(request, dagId!, taskId),
+      survey: () => worker.api.survey(request, asked.survey!),
     };
     const answer = await answerOf<object>(worker, questions[method]());
     return { answer: withSiteNumbers(answer, (numbers) => Array.from(numbers)) };

@@ -1,8 +1,10 @@
 // The templates and data files that a task's strings name.
 
 import { basename, dirname, join } from "pathe";
+import { parseAllDocuments } from "yaml";
 import { addUnder } from "../lists-by-key.ts";
 import { parseJsonFile } from "../project/json-file.ts";
+import { placeOf } from "../project/listing.ts";
 import { type Files, unlessUnreadable } from "../project/project.ts";
 import type { Piece } from "./pieces.ts";
 
@@ -14,8 +16,22 @@ function tokensOf(value: unknown): string[] {
   return ["(", Array.isArray(value) ? "list" : "map", ...items.flatMap(tokensOf), ")"];
 }
 
+/** Undefined unless it is plain data: a template is not, nor is a file with tags of its own. */
+function yamlData(text: string): unknown {
+  const documents = parseAllDocuments(text, { version: "1.1" });
+  if (documents.some(({ errors, warnings }) => errors.length + warnings.length > 0)) return undefined;
+  try {
+    return JSON.parse(JSON.stringify(documents.map((each) => each.toJS())));
+  } catch {
+    // It holds itself, or too many aliases.
+    return undefined;
+  }
+}
+
 function pieceOf(file: string, text: string): Piece {
   const whole = { name: file, file, start: 0, end: text.length };
+  const yaml = /\.ya?ml$/.test(file) ? yamlData(text) : undefined;
+  if (yaml) return { ...whole, tokens: tokensOf(yaml) };
   const data = file.endsWith(".json") ? unlessUnreadable(() => parseJsonFile(file, text)) : undefined;
   if (typeof data !== "object" || data === null)
     return { ...whole, tokens: [`text ${text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")}`] };
@@ -43,11 +59,12 @@ export function filePiece(files: Files, path: string): Piece | undefined {
   return pieces.get(path);
 }
 
-/** The file that a string in `from` names: from there or a folder above. */
+/** The file that a string in `from` names: from there or a folder above, up to the project's root. */
 export function fileNamed(files: Files, name: string, from: string): Piece | undefined {
   if (!FILE_NAME.test(name)) return undefined;
   const above = [dirname(from)];
   while (!/(?:^|\/)\.{0,2}$/.test(above.at(-1)!)) above.push(dirname(above.at(-1)!));
+  for (const depth of placeOf(files).keys()) above.push("../".repeat(depth + 1));
   for (const folder of above) {
     const piece = filePiece(files, join(".", folder, name));
     if (piece) return piece;

@@ -45,6 +45,9 @@ export interface Lookup {
   entersLoop(): void;
 }
 
+/** Where some code begins. */
+export type Root = (lookup: Lookup) => Found[];
+
 /** Where the code of a task begins. A reader serves one version, and keeps what it has read. */
 export type CodeReader = (task: Task, lookup: Lookup) => Found[];
 
@@ -61,9 +64,16 @@ export function declaredAt(evaluation: Evaluation, file: string, end: number): s
       for (const { id, called, declared } of tasks)
         for (const site of [...(called ?? []), ...declared])
           ids.set(site, (ids.get(site) ?? id) === id ? id : "");
+    const others = evaluation.dags.flatMap(({ declared, groups, declaredEdges }) => [
+      ...declared,
+      ...groups.flatMap((group) => group.declared),
+      ...declaredEdges.flatMap(({ drawn }) => drawn.flat()),
+    ]);
     const tokens = new Map<string, string>();
-    for (const [index, site] of evaluation.sites.entries())
-      if (site.runs > 0) tokens.set(`${site.end} ${site.file}`, `‹${ids.get(index) ?? ""}›`);
+    for (const index of [...others, ...ids.keys()]) {
+      const site = evaluation.sites[index]!;
+      tokens.set(`${site.end} ${site.file}`, `‹${ids.get(index) ?? ""}›`);
+    }
     declaringSites.set(evaluation, tokens);
   }
   return declaringSites.get(evaluation)!.get(`${end} ${file}`);

@@ -4,7 +4,7 @@ import type { DagGraph, JsonValue, Task } from "../graph/graph.ts";
 import type { Language } from "../graph/language.ts";
 import type { Span } from "../source/text-edit.ts";
 import { fileNamed, templatesNamed } from "./named-files.ts";
-import { type CodeReader, type Found, type Lookup, type Piece, stringIn, type Version } from "./pieces.ts";
+import { type CodeReader, type Found, type Lookup, type Piece, type Root, stringIn, type Version } from "./pieces.ts";
 import { rowsFor } from "./rows.ts";
 
 export interface CodePart extends Span {
@@ -30,6 +30,9 @@ export interface TaskCode {
   unfollowed: string[];
 }
 
+/** A task or a Dag. */
+type Owner = Pick<Task, "id" | "declared">;
+
 /** A piece with its references followed one step. */
 interface Reading {
   part: Omit<CodePart, "isData">;
@@ -37,7 +40,7 @@ interface Reading {
   gaps: Extract<Found, { unfollowed: string }>[];
 }
 
-function stringsIn(value: JsonValue | undefined): string[] {
+export function stringsIn(value: JsonValue | undefined): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
@@ -60,13 +63,15 @@ export class ProjectCode {
   }
 
   of(dag: DagGraph, task: Task): TaskCode {
-    if (!this.#tasks.has(task)) this.#tasks.set(task, this.#collect(dag, task));
+    if (!this.#tasks.has(task)) this.#tasks.set(task, this.from(this.#rootOf(dag, task), task));
     return this.#tasks.get(task)!;
   }
 
-  #collect(dag: DagGraph, task: Task): TaskCode {
+  /** All that some code of a task or Dag names. */
+  from(follow: Root, task: Owner): TaskCode {
+    const { file = "", start: at = 0, end = 0 } = this.#version.evaluation.sites[task.declared[0] ?? -1] ?? {};
     const loop = { isInside: this.#isRepeated(task) };
-    const start = this.#read(this.#startOf(dag, task), task, loop);
+    const start = this.#read({ name: task.id, file, start: at, end, tokens: [{ name: "", follow }] }, task, loop);
     const numbers = new Map<Piece, number>();
     const wiring: number[] = [];
     const parts: CodePart[] = [];
@@ -96,10 +101,10 @@ export class ProjectCode {
     return { parts, wiring: wiring.join(), unfollowed: [...new Set(unfollowed)] };
   }
 
-  /** A piece that refers to the task's functions, and to the template files that its arguments name. */
-  #startOf(dag: DagGraph, task: Task): Piece {
-    const { files, evaluation } = this.#version;
-    const follow = (lookup: Lookup): Found[] => {
+  /** The task's functions, and the template files that its arguments name. */
+  #rootOf(dag: DagGraph, task: Task): Root {
+    const { files } = this.#version;
+    return (lookup) => {
       // A stub has functions in both languages.
       const bodies = Object.values(this.#readers).flatMap((read) => read(task, lookup));
       const literals = task.inputs.flatMap((input) => (input.kind === "literal" ? [input.value] : []));
@@ -108,11 +113,9 @@ export class ProjectCode {
       const hasReader = this.#readers[task.language] !== undefined;
       return [...bodies, ...templates, ...(hasReader ? [] : [{ unfollowed: `its ${task.language} body` }])];
     };
-    const { file = dag.entry, start = 0, end = 0 } = evaluation.sites[task.declared[0] ?? -1] ?? {};
-    return { name: task.id, file, start, end, tokens: [{ name: "", follow }] };
   }
 
-  #isRepeated({ declared }: Task): boolean {
+  #isRepeated({ declared }: Owner): boolean {
     return declared.some((site) => this.#version.evaluation.sites[site]!.runs > 1);
   }
 
@@ -128,7 +131,7 @@ export class ProjectCode {
     return this.#tables.get(piece)!;
   }
 
-  #read(piece: Piece, task: Task, loop: { isInside: boolean }): Reading {
+  #read(piece: Piece, task: Owner, loop: { isInside: boolean }): Reading {
     const known = this.#readings.get(piece);
     if (known) return known;
     const { name, file, start, end } = piece;

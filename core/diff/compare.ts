@@ -3,6 +3,9 @@ import {
   changedFacts,
   type Declarations,
   type FactChange,
+  type FactSubject,
+  type Facts,
+  factKey,
   factsOf,
   type InputFact,
   isSameValue,
@@ -27,9 +30,14 @@ export interface Comparison {
   groups: { added: string[]; removed: string[] };
   /** An edge whose label or side changes is in both. */
   edges: { added: Edge[]; removed: Edge[] };
+  /** The names of the settings that one version has and the other does not tell. */
+  unseen: string[];
 }
 
-export type Comparable = Declarations & Pick<DagGraph, "edges">;
+/** Whether a version leaves a fact untold. If it tells no inputs, edges are compared by their ends alone. */
+export type Untold = (subject: FactSubject) => boolean;
+
+export type Comparable = Declarations & Pick<DagGraph, "edges" | "otherOptions"> & Partial<Pick<DagGraph, "served" | "loads">>;
 
 export const NO_DAG: Comparable = { options: {}, tasks: [], groups: [], declaredEdges: [], edges: [] };
 
@@ -53,7 +61,7 @@ function inEffect(
 function settingsOf(dag: Comparable, key: string, value: JsonValue | undefined): Settings {
   const [kind, id, name] = subjectOf(key);
   if (kind === "option") return { [name]: inEffect(dag, id, name, value) };
-  if (kind === "trait") return { [name]: value };
+  if (kind === "trait") return { [name]: id || dag === NO_DAG ? value : (value ?? true) };
   if (value === undefined) return {};
   if (kind === "task")
     return { kind: (value as Settings).kind, group: (value as Settings).group ?? undefined };
@@ -84,8 +92,19 @@ function addedAndRemoved<T>(
   return { added: onlyIn(after, before), removed: onlyIn(before, after) };
 }
 
-/** What Airflow would see differ. Places, the order of declarations and the handlers' code do not count. */
-export function compareDags(before: Comparable, after: Comparable): Comparison {
+/** The facts that no edit sets, and which the proof therefore has no step to expect. */
+function otherFactsOf({ otherOptions, tasks, served, loads }: Comparable): Facts {
+  const facts: Facts = new Map();
+  for (const owner of [{ id: "", otherOptions }, ...tasks])
+    for (const [name, value] of Object.entries(owner.otherOptions ?? {}))
+      facts.set(factKey("option", owner.id, name), value);
+  if (served === false) facts.set(factKey("trait", "", "registered"), false);
+  if (loads === false) facts.set(factKey("trait", "", "loads"), false);
+  return facts;
+}
+
+/** What Airflow would see differ. Places and the order of declarations do not count, and code is compared apart. */
+export function compareDags(before: Comparable, after: Comparable, isUntold: Untold = () => false): Comparison {
   const ids = (part: "tasks" | "groups"): { added: string[]; removed: string[] } =>
     addedAndRemoved(
       before[part].map(({ id }) => id),
@@ -93,9 +112,15 @@ export function compareDags(before: Comparable, after: Comparable): Comparison {
       (id) => id,
     );
   const byOwner = new Map<string, SettingChange[]>();
-  for (const change of changedFacts(factsOf(before), factsOf(after)))
-    for (const each of settingChanges(before, after, change))
-      addUnder(byOwner, subjectOf(change.key)[1]!, each);
+  const unseen = new Set<string>();
+  for (const read of [otherFactsOf, factsOf])
+    for (const change of changedFacts(read(before), read(after)))
+      for (const each of settingChanges(before, after, change)) {
+        const subject = subjectOf(change.key);
+        if (isUntold(subject)) unseen.add(subject[0] === "input" ? "inputs" : each.name);
+        else addUnder(byOwner, subject[1]!, each);
+      }
+  const byEnds = isUntold(["input", "", ""]);
   const oldTasks = new Set(before.tasks.map(({ id }) => id));
   const inputsLast = (a: SettingChange, b: SettingChange): number =>
     Number(a.name.startsWith("input ")) - Number(b.name.startsWith("input "));
@@ -110,8 +135,9 @@ export function compareDags(before: Comparable, after: Comparable): Comparison {
     edges: addedAndRemoved(
       before.edges,
       after.edges,
-      (edge) => `${edgeKey(edge)}${edge.side}:${edge.label ?? ""}`,
+      (edge) => byEnds ? JSON.stringify([edge.from, edge.to]) : `${edgeKey(edge)}${edge.side}:${edge.label ?? ""}`,
     ),
+    unseen: [...unseen],
   };
 }
 

@@ -1,3 +1,5 @@
+import type { Survey, Surveyor, SurveyRequest } from "../../core/code/survey.ts";
+import type { Draft } from "../../core/edits/draft.ts";
 import type { Intent } from "../../core/edits/intent.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { Trial } from "../../core/edits/runner.ts";
@@ -22,6 +24,7 @@ export interface PythonSide {
   trial(project: Project, conditions: Conditions): Promise<Trial>;
   writer: LanguageWriter;
   literals: Format;
+  surveyor(draft: Draft): Surveyor;
 }
 
 export interface GuestProject extends Project {
@@ -33,6 +36,7 @@ export interface GraphGuest {
   evaluate(request: SentRequest): Promise<WireEvaluation>;
   edit(request: SentRequest, dagId: string | undefined, intent: Intent): Promise<EditOutcome<WireEvaluation>>;
   optionSources(request: SentRequest, dagId: string, taskId?: string): Promise<OptionSource[]>;
+  survey(request: SentRequest, asked: SurveyRequest): Promise<Survey>;
 }
 
 export function createGraphGuest(disk?: Files, python?: PythonSide): GraphGuest {
@@ -58,6 +62,10 @@ export function createGraphGuest(disk?: Files, python?: PythonSide): GraphGuest 
     async optionSources(request, dagId, taskId) {
       const { findOptionSources } = await import("./edit.ts");
       return findOptionSources(projectOf(request), request.conditions, dagId, taskId);
+    },
+    async survey(request, asked) {
+      const { surveyProject } = await import("./survey.ts");
+      return surveyProject(projectOf(request), request.conditions, asked);
     },
   };
 }

@@ -1,3 +1,5 @@
+import type { Survey, SurveyRequest } from "../../core/code/survey.ts";
+import { decodeSurvey } from "../wire/survey.ts";
 import type { Intent } from "../../core/edits/intent.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { OptionSource } from "../../core/edits/typescript/option-sources.ts";
@@ -69,6 +71,11 @@ export class GraphSandbox implements Engine {
     return this.#decoder.optionSources(
       await this.#ask(request, (guest, sent) => guest.optionSources(sent, dagId, taskId)),
     );
+  }
+
+  /** Reads the code that `diff` compares. It rejects if the sandbox is stopped. */
+  async survey(request: EngineRequest, asked: SurveyRequest): Promise<Survey> {
+    return decodeSurvey(await this.#ask(request, (guest, sent) => guest.survey(sent, asked)));
   }
 
   dispose(): void {

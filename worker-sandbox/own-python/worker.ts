@@ -23,5 +23,6 @@ exposeToCommand((firstDisk): OwnPythonGuest => {
     evaluate: (...request) => afresh().evaluate(...request),
     edit: (...request) => afresh().edit(...request),
     optionSources: (...request) => afresh().optionSources(...request),
+    survey: (...request) => afresh().survey(...request),
   };
 });

@@ -35,6 +35,7 @@ export function createPythonGuest(
     evaluate: (...request) => graphs.evaluate(...request),
     edit: (...request) => graphs.edit(...request),
     optionSources: (...request) => graphs.optionSources(...request),
+    survey: (...request) => graphs.survey(...request),
     async load(files) {
       tasks = pythonTasks(interpreter, receivedFiles(files, disk));
     },

@@ -1,4 +1,6 @@
 import { pythonFormat } from "../../core/python/edits/literals.ts";
+import { PythonDraft } from "../../core/python/edits/syntax.ts";
+import { pythonSurveyor } from "../../core/python/code/surveyor.ts";
 import { pythonWriter } from "../../core/python/edits/writer.ts";
 import type { PythonSide } from "../guest/graph-guest.ts";
 import { MixedEvaluator } from "./evaluate.ts";
@@ -9,6 +11,7 @@ export function pythonSide(reader: DagReader): PythonSide {
   return {
     trial: (project, conditions) => evaluator.trial(project, conditions),
     writer: pythonWriter((text) => reader.syntaxOf(text)),
+    surveyor: (draft) => pythonSurveyor(new PythonDraft(draft, (text) => reader.syntaxOf(text))),
     literals: pythonFormat((text) => reader.syntaxOf(text)),
   };
 }

@@ -11,13 +11,13 @@ import {
 import type { Task } from "../../graph/graph.ts";
 import { isPython } from "../../project/paths.ts";
 import { type PyNode, type PythonDraft, startOf } from "../edits/syntax.ts";
+import { chainOf } from "./arguments.ts";
 import { Follower, isNode, type Sources, spanOf } from "./follow.ts";
 import { isDefinition } from "./scopes.ts";
 import { constantToken, headOf, tokensOf } from "./tokens.ts";
 
 /** The arguments of an operator that are functions. */
 const FUNCTION_ARGUMENT = /(?:_callable|_callback|_check|_filter|_fn|_execute)$/;
-const CONFIGURES = /^(?:override|partial|expand|expand_kwargs)$/;
 
 interface FileIndex {
   module: PyNode;
@@ -25,7 +25,7 @@ interface FileIndex {
   definitionsByStart: Map<number, PyNode>;
 }
 
-class PythonCode implements Sources {
+export class PythonCode implements Sources {
   readonly files: Sources["files"];
   readonly #source: PythonDraft;
   readonly #indexes = new Map<string, FileIndex | undefined>();
@@ -69,27 +69,21 @@ class PythonCode implements Sources {
     const functions = task.handlers.flatMap(
       (site) => this.#index(sites[site]!.file)?.definitionsByStart.get(sites[site]!.start) ?? [],
     );
-    const given: PyNode[] = [];
-    let callee = task.declared.length > 0 ? this.call(task.declared[0]!) : undefined;
-    while (callee?.node === "Call") {
-      given.push(
-        ...callee.keywords!.filter(({ arg }) => FUNCTION_ARGUMENT.test(arg ?? "")).map(({ value }) => value!),
-      );
-      const func = callee.func!;
-      const isComputed = func.node === "Call" && !CONFIGURES.test(func.func!.attr ?? "");
-      callee = CONFIGURES.test(func.attr ?? "") ? func.value : isComputed ? undefined : func;
-    }
+    const { calls, callee } = chainOf(task.declared.length > 0 ? this.call(task.declared[0]!) : undefined);
+    const given = calls
+      .flatMap(({ keywords }) => keywords!)
+      .flatMap(({ arg, value }) => (FUNCTION_ARGUMENT.test(arg ?? "") ? [value!] : []));
     // What is called is the task's function with its wrappers, or an operator class of the project's.
     const definitions = (callee ? new Follower(this, lookup).follow(callee) : []).flatMap(({ value }) =>
       isNode(value) && (value.node === "ClassDef" || value.decorator_list?.length) ? [value] : [],
     );
     return [
       ...[...functions, ...definitions].map((node) => this.#piece(node)),
-      ...given.flatMap((node) => this.#follow(node, lookup)),
+      ...given.flatMap((node) => this.follow(node, lookup)),
     ];
   }
 
-  #follow(node: PyNode, lookup: Lookup): Found[] {
+  follow(node: PyNode, lookup: Lookup): Found[] {
     const found = new Follower(this, lookup).follow(node).flatMap(({ value, members }): Found[] => {
       const rest = members.map((name) => ({ token: `.${name}` }));
       if (!isNode(value)) return [value, ...rest];
@@ -110,7 +104,7 @@ class PythonCode implements Sources {
     return {
       name: headOf(node).id!,
       isTaskId: /^(?:task|dag)_ids?$/.test(node.parent!.arg ?? ""),
-      follow: (lookup) => this.#follow(node, lookup),
+      follow: (lookup) => this.follow(node, lookup),
     };
   }
 

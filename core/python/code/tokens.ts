@@ -78,3 +78,29 @@ export function tokensOf(root: PyNode, outside: (node: PyNode) => Token | undefi
   write(root);
   return tokens;
 }
+
+const NOT_TEXT = new Set("at file start end parent children block ctx kind".split(" "));
+
+/** All that a statement says, with its annotations and decorators, and with no name followed. */
+export function statementTokens(root: PyNode): string[] {
+  const tokens: string[] = [];
+  function write(node: PyNode): void {
+    const constant = constantToken(node);
+    if (constant !== undefined) return void tokens.push(constant);
+    if (isNoCode(node, "")) return;
+    tokens.push("(");
+    for (const [field, value] of Object.entries(node))
+      for (const item of NOT_TEXT.has(field) ? [] : [value].flat()) {
+        if (item?.node && isNoCode(item, "")) continue;
+        tokens.push(`${field}:`);
+        if (item?.node) write(item);
+        else tokens.push(String(item));
+      }
+    // The tree has no numbers, and so lacks the dots of a relative import and the `!r` of a formatted value.
+    if (node.node === "ImportFrom") tokens.push(/^from\s*(\.*)/.exec(textOf(node))![1]!);
+    if (node.node === "FormattedValue") tokens.push(/![rsa](?=[:}])/.exec(textOf(node))?.[0] ?? "");
+    tokens.push(")");
+  }
+  write(root);
+  return tokens;
+}

@@ -33,6 +33,7 @@ export function spawnOnServer(): GuestWorker<GraphGuest> {
       evaluate: (request) => send("evaluate", request),
       edit: (request, dagId, intent) => send("edit", request, { dagId, intent }),
       optionSources: (request, dagId, taskId) => send("optionSources", request, { dagId, taskId }),
+      survey: (request, survey) => send("survey", request, { survey }),
     },
     // The server keeps the time.
     lastWaited: Date.now,

@@ -1,0 +1,114 @@
+// The whole comparison of two versions of a project. The command and the page both call this.
+
+import type { Survey, SurveyRequest } from "../code/survey.ts";
+import type { DagGraph, Evaluation } from "../graph/graph.ts";
+import type { Problem } from "../graph/problem.ts";
+import { filesThatMaySee } from "../project/importers.ts";
+import type { Files } from "../project/project.ts";
+import { listOf, plural, quote } from "../words.ts";
+import { CodeComparer } from "./code.ts";
+import type { Untold } from "./compare.ts";
+import { type DagDiff, type DiffOptions, diffDags } from "./diff.ts";
+import { dagsInReach, unexplainedFiles } from "./files.ts";
+
+export interface Source {
+  files: Files;
+  /** Set if only one file was run. */
+  entry?: string;
+  survey(request: SurveyRequest): Promise<Survey>;
+}
+
+export interface Version {
+  evaluation: Pick<Evaluation, "dags" | "problems" | "failedEntries"> & Partial<Pick<Evaluation, "sites">>;
+  /** Absent if there is no text to read, as for a running Airflow. Code is then listed as unseen. */
+  source?: Source;
+  /** A fact that it does not tell is listed as unseen, and never as changed. */
+  isUntold?: Untold;
+}
+
+export interface ProjectDiff {
+  dags: DagDiff[];
+  /** The changed files that no Dag was seen to change with. */
+  unexplained: string[];
+  /** What could not be compared, in sentences. */
+  unseen: string[];
+  /** Why Dags do not load. Those of the old version are only warnings. */
+  problems: Problem[];
+}
+
+export interface VersionOptions extends Pick<DiffOptions, "work" | "now"> {
+  /** The files whose bytes differ, or that only one version has. */
+  changedFiles?: string[];
+  /** Keeps the result to one Dag. */
+  dagId?: string;
+}
+
+function loadErrors({ dags, problems, failedEntries }: Version["evaluation"], dagId: string | undefined): Problem[] {
+  const refused = new Set(dags.filter(({ id, loads }) => !loads && (dagId ?? id) === id).map(({ id }) => id));
+  const mayBeLost = failedEntries.length > 0 && dags.every(({ id }) => id !== dagId);
+  return problems.filter(
+    ({ severity, dag, code }) =>
+      severity === "error" && code !== "no-dag" && (dag === undefined ? mayBeLost : refused.has(dag)),
+  );
+}
+
+/** The Dags of `own` that `other` lacks, and may lack only because a file of it did not run. */
+function uncertain(own: Version["evaluation"], other: Version["evaluation"]): DagGraph[] {
+  const ids = new Set(other.dags.map(({ id }) => id));
+  const known = new Set([...own.failedEntries, ...own.dags.map(({ entry }) => entry)]);
+  // A Dag may have moved to a file that is new.
+  const isAnyAtRisk = wasStopped(other) || other.failedEntries.some((entry) => !known.has(entry));
+  return own.dags.filter(({ id, entry }) => !ids.has(id) && (isAnyAtRisk || other.failedEntries.includes(entry)));
+}
+
+const wasStopped = ({ problems }: Version["evaluation"]): boolean =>
+  problems.some(({ code }) => code === "sandbox-stopped");
+
+const named = (dags: { id: string }[]): string => listOf(dags.map(({ id }) => quote(id)));
+
+export async function compareVersions(
+  before: Version,
+  after: Version,
+  { changedFiles = [], dagId, ...options }: VersionOptions = {},
+): Promise<ProjectDiff> {
+  const [old, now] = [before.evaluation, after.evaluation];
+  const isChosen = ({ id }: { id: string }): boolean => (dagId ?? id) === id;
+  const unseen: string[] = [];
+  const sources = before.source && after.source && ([before.source, after.source] as const);
+  const inReach = new Set([before, after].flatMap((each) => dagsInReach(each, changedFiles)));
+  const request = { dags: [...inReach], files: changedFiles };
+  const surveys =
+    sources && !wasStopped(old) && !wasStopped(now)
+      ? await Promise.all(sources.map((source) => source.survey(request))).catch(({ message }: Error) => {
+          unseen.push(`Reading the code failed: ${message.replace(/\.$/, "")}.`);
+        })
+      : undefined;
+  const [oldCode, newCode] = (surveys ?? []).map((survey, at) => ({ survey, files: sources![at]!.files }));
+  const code = oldCode && new CodeComparer(oldCode, newCode!, new Set(changedFiles));
+  if (!code && old.dags.length > 0 && now.dags.length > 0) unseen.push("The code of the tasks was not compared.");
+
+  const lost = uncertain(old, now);
+  const isUntold: Untold = (subject) => [before, after].some((each) => each.isUntold?.(subject));
+  const kept = old.dags.filter((dag) => !lost.includes(dag));
+  const all = diffDags(kept, wasStopped(old) ? [] : now.dags, { ...options, code, isUntold });
+  const dags = all.filter(isChosen);
+
+  const mended = wasStopped(old) ? [] : uncertain(now, old).filter(isChosen);
+  const untold = [...new Set(dags.flatMap((diff) => diff.unseen))].sort();
+  const partial = new Set([old, now].flatMap(({ problems }) => problems.filter((each) => each.code === "incomplete-graph").map(({ file }) => file)));
+  const guessed = after.source && changedFiles.length > 0 ? [...partial].filter((file) => filesThatMaySee(after.source!.files, changedFiles).has(file)) : [];
+  if (wasStopped(old)) unseen.push("No Dag was compared, since the old version did not run.");
+  if (lost.some(isChosen)) unseen.push(`The new version does not load far enough to compare ${named(lost.filter(isChosen))}.`);
+  if (mended.length > 0) unseen.push(`The old version does not load in full, and may have had ${named(mended)} too.`);
+  if (untold.length > 0) unseen.push(`Only one version tells ${untold.map(quote).join(", ")}.`);
+  if (guessed.length > 0)
+    unseen.push(`The Dags of ${plural(guessed.length, "file")} depend on packages that the sandbox lacks, and were read in part: ${listOf(guessed.map(quote))}.`);
+
+  const errors = loadErrors(now, dagId);
+  const isStillThere = ({ file, message }: Problem): boolean => errors.some((each) => each.file === file && each.message === message);
+  const oldErrors = loadErrors(old, dagId)
+    .filter((each) => !isStillThere(each))
+    .map((each): Problem => ({ ...each, severity: "warning", message: `In the old version: ${each.message}` }));
+  const unexplained = unexplainedFiles([before, after], changedFiles, { dags: all, surveys: surveys ?? [], inCode: code?.explained });
+  return { dags, unexplained, unseen, problems: [...oldErrors, ...errors] };
+}
