@@ -69,6 +69,15 @@ function lendUntracked(top: string, copy: string, prefix: string, paths: string[
   }
 }
 
+/** The id of the commit that `ref` names now, in the repository that holds `root`. */
+export function commitAt(root: string, ref: string): string {
+  const where = git(root, ["rev-parse", "--show-toplevel"]);
+  if (!where.ok) throw new UsageError(`--base needs a git repository, and git says of ${root}: ${where.why}`);
+  const commit = git(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+  if (commit.ok) return commit.out;
+  throw new UsageError(`There is no git ref "${ref}" in ${where.out}. In a shallow clone, fetch it first.`);
+}
+
 /**
  * Gives `work` a temporary copy of the folder `root` as it was at `ref`, in a copy of its repository; an empty one if it was not there.
  * `changed` lists the project's files that differ on disk, but for those that git ignores, as paths from `root`.
@@ -79,13 +88,9 @@ export async function withFolderAt<T>(
   ref: string,
   work: (root: string, changed: () => string[]) => Promise<T>,
 ): Promise<T> {
-  const where = git(root, ["rev-parse", "--show-toplevel"]);
-  if (!where.ok) throw new UsageError(`--base needs a git repository, and git says of ${root}: ${where.why}`);
-  const top = where.out;
+  const commit = commitAt(root, ref);
+  const top = git(root, ["rev-parse", "--show-toplevel"]).out;
   const prefix = git(root, ["rev-parse", "--show-prefix"]).out;
-  const commit = git(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
-  if (!commit.ok)
-    throw new UsageError(`There is no git ref "${ref}" in ${top}. In a shallow clone, fetch it first.`);
 
   const scratch = mkdtempSync(join(tmpdir(), "dagwright-base-"));
   const [copy, index] = [join(scratch, "tree"), join(scratch, "index")];
@@ -98,7 +103,7 @@ export async function withFolderAt<T>(
     return out;
   };
   try {
-    must(["read-tree", commit.out]);
+    must(["read-tree", commit]);
     const paths = must(["ls-files", "-z"]).split("\0").filter(Boolean);
     const checkOut = (isWanted: (path: string) => boolean, env?: NodeJS.ProcessEnv): string =>
       must(

@@ -1,51 +1,58 @@
-import { statSync } from "node:fs";
-import { type DagDiff, diffDags, withoutUncertain } from "../../core/diff/diff.ts";
-import { changeLines, INCOMPLETE, NO_CHANGE } from "../../core/diff/lines.ts";
+import type { DagDiff } from "../../core/diff/diff.ts";
 import { diffMarkdown } from "../../core/diff/markdown.ts";
+import { diffText } from "../../core/diff/text.ts";
+import { compareVersions, type ProjectDiff } from "../../core/diff/versions.ts";
 import { toSvg } from "../../core/export/svg.ts";
-import type { DagGraph, Edge, Evaluation } from "../../core/graph/graph.ts";
+import type { Edge } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import { didYouMean } from "../../sdk/nearest.ts";
 import { type Command, DAG_OPTION, UsageError } from "../command.ts";
 import { withProjectAt } from "../git.ts";
 import { printable, printProblems } from "../print.ts";
 import { withProgress } from "../progress.ts";
-import { type DiskProject, loadDags, locateProject } from "../project.ts";
+import { type DiskProject, locateProject } from "../project.ts";
+import { type DiskVersion, filesThatDiffer, NO_VERSION, openVersion } from "../versions.ts";
 
-const NOTHING: Evaluation = { dags: [], handlers: [], sites: [], problems: [], failedEntries: [] };
-const SIGNS = { added: "+", removed: "-", changed: "~" };
+/** A folder may gain its first Dag or lose its last, but a file that is named should hold one. */
+function missingDag(before: DiskVersion, after: DiskVersion): Problem[] {
+  const { dags, handlers } = before.evaluation;
+  const isDue = after.source?.entry !== undefined || dags.length + handlers.length === 0;
+  return isDue ? after.evaluation.problems.filter(({ code }) => code === "no-dag") : [];
+}
 
-async function evaluateBoth(
-  [first, second]: (string | undefined)[],
-  ref: string | undefined,
-): Promise<[Evaluation, Evaluation]> {
-  if ((second === undefined) === (ref === undefined))
-    throw new UsageError("diff takes either OLD NEW, or PATH --base REF.");
+async function compareProjects(
+  old: DiskProject | undefined,
+  project: DiskProject,
+  changedFiles: string[],
+  dagId: string | undefined,
+): Promise<ProjectDiff> {
   // One clock and seed for both, so that a date taken from the clock is no change.
   const conditions = { now: Date.now(), seed: 1 };
-  const evaluate = async (project: DiskProject): Promise<Evaluation> =>
-    (await loadDags(project, undefined, conditions)).evaluation;
-  const project = locateProject(first!);
-  if (ref === undefined) {
-    const next = locateProject(second!);
-    return Promise.all([evaluate({ ...project, copyOf: next.root }), evaluate(next)]);
+  const [before, after] = await withProgress("Running the Dag files", () =>
+    Promise.all([old ? openVersion(old, conditions) : NO_VERSION, openVersion(project, conditions)]),
+  );
+  try {
+    const result = await withProgress("Comparing", () =>
+      compareVersions(before, after, { changedFiles, dagId, now: conditions.now }),
+    );
+    result.problems.push(...missingDag(before, after));
+    const ids = [after, before].flatMap(({ evaluation }) => evaluation.dags.map(({ id }) => id));
+    if (dagId !== undefined && result.problems.length === 0 && !ids.includes(dagId))
+      throw new UsageError(`Neither version has a Dag "${dagId}".${didYouMean(dagId, ids)}`);
+    return result;
+  } finally {
+    before.dispose();
+    after.dispose();
   }
-  return withProjectAt(project, ref, (old) =>
-    Promise.all([old ? evaluate(old) : NOTHING, evaluate(project)]),
-  );
 }
 
-/** Why Dags of one version do not load. */
-function loadErrors({ dags, problems, failedEntries }: Evaluation, dagId: string | undefined): Problem[] {
-  const refused = new Set(dags.filter(({ id, loads }) => !loads && (dagId ?? id) === id).map(({ id }) => id));
-  const mayBeLost = failedEntries.length > 0 && dags.every(({ id }) => id !== dagId);
-  return problems.filter(
-    ({ severity, dag }) => severity === "error" && (dag === undefined ? mayBeLost : refused.has(dag)),
-  );
-}
-
-function comparable(own: Evaluation, other: Evaluation, dagId: string | undefined): DagGraph[] {
-  return withoutUncertain(own, other).filter(({ id }) => (dagId ?? id) === id);
+function compare([first, second]: string[], ref: string | undefined, dagId: string | undefined): Promise<ProjectDiff> {
+  if ((second === undefined) === (ref === undefined))
+    throw new UsageError("diff takes either OLD NEW, or PATH --base REF.");
+  const project = locateProject(second ?? first!);
+  if (ref !== undefined) return withProjectAt(project, ref, (old, changed) => compareProjects(old, project, changed(), dagId));
+  const old = { ...locateProject(first!), copyOf: project.root };
+  return compareProjects(old, project, filesThatDiffer(old, project), dagId);
 }
 
 function diffJson({ merged: _, edges, ...diff }: DagDiff): object {
@@ -53,58 +60,27 @@ function diffJson({ merged: _, edges, ...diff }: DagDiff): object {
   return { ...diff, edges: { added: plain(edges.added), removed: plain(edges.removed) } };
 }
 
-function diffText(diff: DagDiff): string {
-  const behaviour = [...diff.behaviour, ...(diff.behaviourComplete ? [] : [INCOMPLETE])];
-  return [
-    `${diff.id}: ${diff.status}`,
-    ...changeLines(diff).map(({ mark, text }) => `  ${SIGNS[mark]} ${text}`),
-    ...(behaviour.length > 0 ? ["  Behaviour:", ...behaviour.map((sentence) => `    ${sentence}`)] : []),
-  ]
-    .map(printable)
-    .join("\n");
-}
-
 export const diff: Command = {
   name: "diff",
   args: "OLD [NEW]",
-  summary: "Say what a change does to tasks, edges, options and behaviour",
+  summary: "Say what a change does to tasks, edges, options, code and behaviour",
   formats: ["text", "json", "markdown", "svg"],
   options: {
     base: { value: "REF", help: "Compare one path with itself at this git ref, in place of OLD NEW" },
     ...DAG_OPTION,
   },
   async run({ args, option, format }) {
-    const dagId = option("dag");
-    const [before, after] = await evaluateBoth(args, option("base"));
-    const problems = [
-      ...loadErrors(before, dagId).map((each) => ({
-        ...each,
-        message: `In the old version: ${each.message}`,
-      })),
-      ...loadErrors(after, dagId),
-    ];
-    // A folder may gain its first Dag or lose its last, but a file that is named should hold one.
-    const isFolder = (path: string | undefined): boolean => statSync(path!).isDirectory();
-    const noDag = ({ problems }: Evaluation): Problem[] => problems.filter(({ code }) => code === "no-dag");
-    if (args[1] !== undefined && !isFolder(args[0])) problems.push(...noDag(before));
-    if (!isFolder(args.at(-1)) || before.dags.length + before.handlers.length === 0)
-      problems.push(...noDag(after));
-    const ids = [...after.dags, ...before.dags].map(({ id }) => id);
-    if (dagId !== undefined && problems.length === 0 && !ids.includes(dagId))
-      throw new UsageError(`Neither version has a Dag "${dagId}".${didYouMean(dagId, ids)}`);
-
-    const diffs = await withProgress("Comparing", () =>
-      diffDags(comparable(before, after, dagId), comparable(after, before, dagId)),
-    );
-    const changed = diffs.filter(({ status }) => status !== "unchanged");
+    const result = await compare(args, option("base"), option("dag"));
+    const { dags, problems } = result;
+    const changed = dags.filter(({ status }) => status !== "unchanged");
     return {
-      exitCode: problems.length > 0 ? 1 : 0,
-      json: { dags: diffs.map(diffJson), problems },
+      exitCode: problems.some(({ severity }) => severity === "error") ? 1 : 0,
+      json: { ...result, dags: dags.map(diffJson) },
       text() {
-        if (format === "markdown") return diffMarkdown(diffs, problems);
+        if (format === "markdown") return diffMarkdown(result);
         if (format === "svg")
-          return toSvg((changed.length > 0 ? changed : diffs).map(({ id, merged }) => ({ id, ...merged })));
-        return changed.map(diffText).join("\n\n") || (problems.length > 0 ? "" : NO_CHANGE);
+          return toSvg((changed.length > 0 ? changed : dags).map(({ id, merged }) => ({ id, ...merged })));
+        return diffText(result).map(printable).join("\n");
       },
       stderr: printProblems(problems),
     };

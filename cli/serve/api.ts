@@ -3,8 +3,9 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import * as v from "valibot";
-import type { FolderInfo, PythonInfo } from "../../core/share/folder-api.ts";
-import { withFolderAt } from "../git.ts";
+import { isPackageFile } from "../../core/project/resolve.ts";
+import type { FolderInfo, GitVersion, PythonInfo } from "../../core/share/folder-api.ts";
+import { commitAt, withFolderAt } from "../git.ts";
 import type { DiskProject } from "../project.ts";
 import { Refused } from "./boundary.ts";
 import { listFiles, readBytes, textsOf, walkProject } from "./listing.ts";
@@ -15,6 +16,7 @@ import type { Watcher } from "./watcher.ts";
 
 export type Api = Map<string, (input: unknown) => unknown>;
 
+const gitRef = v.object({ ref: v.string() });
 const optionalText = v.optional(v.string());
 
 export function call<Schema extends v.GenericSchema>(
@@ -69,12 +71,25 @@ export function folderApi(project: DiskProject, watcher: Watcher, python?: Pytho
     ["bytes", call(v.object({ paths: v.array(v.string()) }), ({ paths }) => readBytes(root, paths))],
     ["types", call(nothing, async () => [...(await packageTypes(root, textsIn(project)))])],
     [
+      "installed",
+      call(v.array(v.tuple([v.string(), v.string()])), (files) =>
+        [...packageCode(root, new Map(files))].filter(([path]) => isPackageFile(path)),
+      ),
+    ],
+    ["commit", call(gitRef, ({ ref }) => commitAt(root, ref))],
+    [
       "git",
-      call(v.object({ ref: v.string() }), ({ ref }) =>
-        withFolderAt(root, ref, async (copy) => {
+      call(gitRef, ({ ref }) =>
+        withFolderAt(root, ref, async (copy, listChanged): Promise<GitVersion> => {
           const old = { root: realpathSync.native(copy), entry };
           const texts = textsIn(old);
-          return [...importedSources(packageCode(old.root, texts)), ...texts];
+          const changed = listChanged();
+          const known = new Set([...texts.keys(), ...changed]);
+          return {
+            files: [...importedSources(packageCode(old.root, texts)), ...texts],
+            changed,
+            ignored: walkProject(project).paths.filter((path) => !known.has(path)),
+          };
         }),
       ),
     ],

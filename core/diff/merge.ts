@@ -1,4 +1,5 @@
 import { edgeKey, type Task } from "../graph/graph.ts";
+import { groupsAroundIn } from "../graph/groups-around.ts";
 import type { Mark, Marks } from "../scene/marks.ts";
 import type { Drawable } from "../scene/scene.ts";
 import type { Comparable, Comparison } from "./compare.ts";
@@ -43,12 +44,16 @@ export function mergeDags(before: Comparable, after: Comparable, comparison: Com
     if (name === undefined || task.inputs.some((input) => input.name === name)) continue;
     tasks.set(to, { ...task, inputs: [...task.inputs, { name, kind: "task", from }] });
   }
-  return {
+  const merged = {
     tasks: [...tasks.values()],
     groups: [...after.groups, ...before.groups.filter(({ id }) => marks.groups.get(id) === "removed")],
     edges: [...after.edges, ...gone],
     marks,
   };
+  const touched = [...marks.tasks.keys(), ...[...added, ...removed].flatMap(({ from, to }) => [from, to])];
+  for (const id of merged.groups.length > 0 ? touched.flatMap(groupsAroundIn(merged)) : [])
+    if (!marks.groups.has(id)) marks.groups.set(id, "changed");
+  return merged;
 }
 
 /** The changed tasks and the ends of changed edges, then their neighbours: at most `most` tasks. */

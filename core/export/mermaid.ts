@@ -9,6 +9,7 @@ import {
   nest,
   type Picture,
   signed,
+  taskLabel,
   visible,
 } from "./picture.ts";
 
@@ -45,7 +46,7 @@ export function toMermaid(pictures: Picture[], direction: Direction = "LR"): str
     const { lines, nameOf } = nest(picture, pictures.length > 1 ? `d${index}` : "", {
       task(name, { id, kind }) {
         const mark = marks?.tasks.get(id);
-        return `${name}${SHAPES[kind].join(quoted(signed(id, mark)))}${mark ? `:::${mark}` : ""}`;
+        return `${name}${SHAPES[kind].join(quoted(taskLabel(picture, id)))}${mark ? `:::${mark}` : ""}`;
       },
       group: (name, group, inside) => subgraph(name, signed(group.name, marks?.groups.get(group.id)), inside),
     });

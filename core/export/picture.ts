@@ -1,4 +1,5 @@
 import { type Edge, edgeKey, type Group, type Task } from "../graph/graph.ts";
+import type { TaskState } from "../runs/states.ts";
 import type { Mark, Marks } from "../scene/marks.ts";
 import type { Drawable } from "../scene/scene.ts";
 
@@ -6,6 +7,8 @@ import type { Drawable } from "../scene/scene.ts";
 export interface Picture extends Drawable {
   id: string;
   marks?: Marks;
+  /** By task id, during a run. */
+  states?: ReadonlyMap<string, TaskState>;
 }
 
 /** The canvas's light theme. */
@@ -26,6 +29,26 @@ export const MARK_STYLES: Record<Mark, { sign: string; stroke: string; fill: str
   removed: { sign: "−", stroke: "#c92a2a", fill: "#fdecec" },
   changed: { sign: "~", stroke: "#9c5a00", fill: "#fff4dc" },
 };
+
+/** As in the canvas's light theme. A state is always written out too. */
+const STATE_COLOURS: Partial<Record<TaskState, string>> = {
+  running: "#08748f",
+  success: "#157a3b",
+  failed: "#cc2020",
+  upstream_failed: "#a35a06",
+  up_for_retry: "#856a00",
+  skipped: "#c2256f",
+  deferred: "#8b2fdc",
+  up_for_reschedule: "#056fae",
+  restarting: "#6d3fe0",
+};
+
+export const colourOf = (state: TaskState): string => STATE_COLOURS[state] ?? COLOURS.muted;
+
+/** A task's id, with its mark and its state. */
+export function taskLabel({ marks, states }: Picture, id: string): string {
+  return signed(id, marks?.tasks.get(id)) + (states?.has(id) ? ` (${states.get(id)})` : "");
+}
 
 export function signed(text: string, mark: Mark | undefined): string {
   return mark ? `${MARK_STYLES[mark].sign} ${text}`.trimEnd() : text;

@@ -4,7 +4,8 @@ import type { Task } from "../graph/graph.ts";
 import { routePath, routeSegments } from "../layout/route.ts";
 import type { Box } from "../layout/types.ts";
 import { CARD, type Port, shorten, textCells } from "../scene/card.ts";
-import type { Mark } from "../scene/marks.ts";
+import { mostTelling, type TaskState } from "../runs/states.ts";
+import { type Mark, markOfEdges } from "../scene/marks.ts";
 import { describeRead, pointsOn, readPath, type SceneRead } from "../scene/reads.ts";
 import {
   buildScene,
@@ -16,7 +17,7 @@ import {
 } from "../scene/scene.ts";
 import { SecretFilter } from "../share/secrets.ts";
 import { MASK } from "../share/secrets-in-text.ts";
-import { COLOURS, MARK_STYLES, markOfEdge, type Picture, signed, visible } from "./picture.ts";
+import { COLOURS, colourOf, MARK_STYLES, type Picture, signed, visible } from "./picture.ts";
 
 type Attributes = Record<string, string | number | undefined>;
 
@@ -77,7 +78,15 @@ function secretInputs(task: Task | undefined, filter: SecretFilter): string[] {
   );
 }
 
-function drawNode({ card, box }: SceneNode, mark: Mark | undefined, secrets: string[]): string {
+/** A tag on the card's top edge, where it hides nothing. */
+function drawState(state: TaskState, right: number): string {
+  const width = state.length * 6.1 + 12;
+  const x = right - width - 8;
+  const tag = element("rect", { x, y: -8, width, height: 15, rx: 7.5, fill: colourOf(state) });
+  return tag + text(state, x + width / 2, 3, { "text-anchor": "middle", "font-size": 10, fill: COLOURS.surface });
+}
+
+function drawNode({ card, box }: SceneNode, mark: Mark | undefined, state: TaskState | undefined, secrets: string[]): string {
   const { width, height } = box;
   const rowY = (row: number): number => CARD.header + (row + 0.5) * CARD.row + 4;
   const parts = [
@@ -96,9 +105,10 @@ function drawNode({ card, box }: SceneNode, mark: Mark | undefined, secrets: str
       text(name, width - 12, rowY(row), { "text-anchor": "end", fill: COLOURS.muted }),
     ),
     ...card.ports.map(drawPort),
+    state ? drawState(state, width) : "",
   ];
   const place = `translate(${Math.round(box.x * 100) / 100} ${Math.round(box.y * 100) / 100})`;
-  return element("g", { "data-task-id": card.id, "data-change": mark, transform: place }, parts.join(""));
+  return element("g", { "data-task-id": card.id, "data-change": mark, "data-state": state, transform: place }, parts.join(""));
 }
 
 function drawEdge({ kind, route, label }: SceneEdge, { direction }: Scene, mark: Mark | undefined): string {
@@ -114,7 +124,15 @@ function drawEdge({ kind, route, label }: SceneEdge, { direction }: Scene, mark:
     const { x, y, width, height } = route.label;
     parts.push(
       frame(route.label, 9, COLOURS.surface, mark),
-      text(label, x + width / 2, y + height / 2 + 4, { "text-anchor": "middle" }),
+      text(signed(label, mark), x + width / 2, y + height / 2 + 4, { "text-anchor": "middle" }),
+    );
+  } else if (mark) {
+    const segments = routeSegments(route.points, direction);
+    const middle = segments[segments.length >> 1]!;
+    const [x, y] = [(middle.x0 + middle.x1) / 2, (middle.y0 + middle.y1) / 2];
+    parts.push(
+      element("circle", { cx: x, cy: y, r: 7, fill: MARK_STYLES[mark].fill, stroke }),
+      text(MARK_STYLES[mark].sign, x, y + 4, { "text-anchor": "middle", "font-weight": 600, fill: stroke }),
     );
   }
   return element("g", { "data-edge": kind, "data-change": mark }, parts.join(""));
@@ -154,14 +172,19 @@ export function scenesToSvg(
   let top = 0;
   const body = drawings.map(({ picture, scene }) => {
     const bounds = boundsOf(scene);
-    const { id, marks } = picture;
+    const { id, marks, states } = picture;
+    const markOf = ({ card }: SceneNode) => marks?.[card.kind === "group" ? "groups" : "tasks"].get(card.id);
+    const stateOf = (node: SceneNode): TaskState | undefined => {
+      const known = node.tasks.flatMap((task) => states?.get(task) ?? []);
+      return known.length > 0 ? mostTelling(known) : undefined;
+    };
     const tasks = new Map(picture.tasks.map((task) => [task.id, task]));
     const parts = [
       ...scene.groups.map((group) => drawGroup(group, marks?.groups.get(group.id))),
       ...scene.reads.map(drawRead),
-      ...scene.edges.map((edge) => drawEdge(edge, scene, markOfEdge(picture, edge.edges[0]!))),
+      ...scene.edges.map((edge) => drawEdge(edge, scene, markOfEdges(marks?.edges, edge.edges))),
       ...scene.nodes.map((node) =>
-        drawNode(node, marks?.tasks.get(node.card.id), secretInputs(tasks.get(node.card.id), filter)),
+        drawNode(node, markOf(node), stateOf(node), secretInputs(tasks.get(node.card.id), filter)),
       ),
     ];
     const heading = text(id, MARGIN, top + MARGIN + 10, { "font-size": 15, "font-weight": 600 });

@@ -27,3 +27,12 @@ export interface ListedFile {
 
 /** The path of the page that needs no token. It has no folder, and opens links. */
 export const LINK_PAGE = "/link";
+
+/** The folder as it was at a commit. */
+export interface GitVersion {
+  files: [path: string, text: string][];
+  /** The files that differ on disk, those outside the folder and those that are not text included. */
+  changed: string[];
+  /** The files on disk that git has no version of and never will. */
+  ignored: string[];
+}

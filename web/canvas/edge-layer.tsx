@@ -5,6 +5,7 @@ import { type EdgeKind, edgeKey, type JsonValue } from "../../core/graph/graph.t
 import { routePath, routePolyline } from "../../core/layout/route.ts";
 import type { Direction } from "../../core/layout/types.ts";
 import { shorten } from "../../core/scene/card.ts";
+import { markOfEdges } from "../../core/scene/marks.ts";
 import { describeRead, readPath } from "../../core/scene/reads.ts";
 import type { SceneEdge } from "../../core/scene/scene.ts";
 import { useMarks } from "../state/marks.ts";
@@ -122,9 +123,9 @@ export function EdgeLayer({ visible }: { visible: Visible }): ReactNode {
   const selected = edges.find(({ key }) => key === selection.edge);
 
   function classOf(edge: SceneEdge): string {
-    const key = problems.size + changes.size > 0 ? edgeKey(edge.edges[0]!) : "";
+    const key = problems.size > 0 ? edgeKey(edge.edges[0]!) : "";
     const standing = edge === selected ? "selected" : isNear(edge) ? "near" : "";
-    return `edge ${edge.kind} ${standing} ${problems.has(key) ? "warned" : ""} ${changes.get(key) ?? ""}`;
+    return `edge ${edge.kind} ${standing} ${problems.has(key) ? "warned" : ""} ${markOfEdges(changes, edge.edges) ?? ""}`;
   }
   return (
     <div className={`edge-layer ${legible ? "" : "far"}`}>

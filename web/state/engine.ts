@@ -59,10 +59,12 @@ export function chooseEngine(engine: OwnEngine | undefined): void {
   own.setState({ engine, workers: engine && new GraphSandbox(engine.spawn) });
 }
 
-/** For another version of the open project. */
-export function separateEngine(): GraphSandbox {
-  const spawn = own.getState().engine?.spawn ?? python?.spawnPythonFrame ?? spawnGraphFrame;
-  return new GraphSandbox(spawn);
+/** For other versions of the open project, which may have Python Dags where it has none. */
+export async function separateEngine({ files, entry }: EngineRequest): Promise<GraphSandbox> {
+  const { engine } = own.getState();
+  if (engine) return new GraphSandbox(engine.spawn);
+  if (!python && pythonEntries({ files: receivedFiles(files), entry }).length === 0) return new GraphSandbox(spawnGraphFrame);
+  return new GraphSandbox((await import("../../worker-sandbox/python/browser-host.ts")).spawnPythonFrame);
 }
 
 /** Tasks run in the sandbox, whichever engine drew them. */

@@ -1,83 +1,66 @@
-import { type ReactNode, useDeferredValue, useMemo } from "react";
-import { type DagDiff, diffDags, withoutUncertain } from "../../../core/diff/diff.ts";
-import { changeLines, INCOMPLETE, NO_CHANGE } from "../../../core/diff/lines.ts";
+import { type ReactNode, useMemo } from "react";
+import { idList, type Section, sectionsOf, UNEXPLAINED, verdictOf } from "../../../core/diff/lines.ts";
+import type { ProjectDiff } from "../../../core/diff/versions.ts";
 import { MARK_STYLES } from "../../../core/export/picture.ts";
-import type { Evaluation } from "../../../core/graph/graph.ts";
+import type { Mark } from "../../../core/scene/marks.ts";
 import { Sentence } from "../../run/text.tsx";
-import { showDag, useGraph } from "../../state/workspace.ts";
+import { showDag } from "../../state/workspace.ts";
 import { VirtualList } from "../../ui/virtual-list.tsx";
+import { useComparison } from "./comparison.ts";
 
 const TONES = { added: "tone-done", removed: "tone-error", changed: "tone-warning" };
-/** Less than the command spends, since this is done again as the graph changes. */
-const WORK = 500_000;
 
-function rowsOf(diff: DagDiff): ReactNode[] {
-  const { id, status, behaviour, behaviourComplete } = diff;
-  const heading = (text: string): ReactNode => <h3 className="heading">{text}</h3>;
-  const sentence = (text: string): ReactNode => (
-    <p>
-      <Sentence>{text}</Sentence>
-    </p>
-  );
-  const lines = changeLines(diff).map(({ mark, text }) => (
-    <p key={text} className="change">
-      <b className={TONES[mark]} title={mark}>
-        {MARK_STYLES[mark].sign}
-      </b>
-      {text}
-    </p>
-  ));
-  const sentences = behaviourComplete ? behaviour : [...behaviour, INCOMPLETE];
+const sentence = (text: string, className?: string): ReactNode => (
+  <p className={className}>
+    <Sentence>{text}</Sentence>
+  </p>
+);
+
+const change = ({ mark, text }: { mark?: Mark; text: string }, look = ""): ReactNode => (
+  <p className={`change ${look}`}>
+    <b className={mark && TONES[mark]} title={mark}>
+      {mark && MARK_STYLES[mark].sign}
+    </b>
+    {text}
+  </p>
+);
+
+const heading = (text: string): ReactNode => <h3 className="heading">{text}</h3>;
+const under = (title: string, rows: ReactNode[]): ReactNode[] => (rows.length > 0 ? [heading(title), ...rows] : []);
+const sentences = (texts: string[]): ReactNode[] => texts.map((text) => sentence(text));
+
+function rowsOfSection({ diffs, status, lines, effects, behaviour }: Section): ReactNode[] {
+  const { id } = diffs[0]!;
+  const changes = lines.flatMap((line) => [change(line), ...(line.excerpt ?? []).map((row) => change(row, "excerpt mono"))]);
+  const told = [...under("Behaviour", sentences(behaviour)), ...under("On deploy", sentences(effects))];
   return [
-    <button
-      key={id}
-      type="button"
-      className="item"
-      disabled={status === "removed"}
-      onClick={() => showDag(id)}
-    >
-      <b className="spacer clip mono">{id}</b>
-      <kbd>{status}</kbd>
+    <button key={id} type="button" className="item" disabled={status === "removed"} onClick={() => showDag(id)}>
+      <b className="spacer clip mono">{idList(diffs.map((diff) => diff.id))}</b>
+      <kbd>{diffs[0]!.status}</kbd>
     </button>,
-    ...(sentences.length > 0 ? [heading("Behaviour"), ...sentences.map(sentence), heading("Graph")] : []),
-    ...lines,
+    ...told,
+    ...(told.length > 0 ? under("Changes", changes) : changes),
   ];
 }
 
-function failure(version: string, { failedEntries, problems }: Evaluation): string | undefined {
-  const error = problems.find(({ severity, dag }) => severity === "error" && dag === undefined);
-  if (failedEntries.length === 0 || !error || error.code === "no-dag") return undefined;
-  return `${version} does not load in full, so Dags may be missing here. ${error.file}:${error.line}: ${error.message}`;
+function rowsOf(result: ProjectDiff): ReactNode[] {
+  const { problems, unexplained, unseen } = result;
+  const files = unexplained.map((text) => change({ mark: "changed", text }, "mono"));
+  return [
+    ...problems.map(({ file, line, severity, message }) => sentence(`${file}:${line}: ${message}`, `tone-${severity}`)),
+    ...sectionsOf(result).flatMap(rowsOfSection),
+    ...under("Not explained", files.length > 0 ? [sentence(UNEXPLAINED), ...files] : []),
+    ...under("Not seen", sentences(unseen)),
+  ];
 }
 
-export default function ChangeList({
-  name,
-  evaluation: base,
-}: {
-  name: string;
-  evaluation: Evaluation;
-}): ReactNode {
-  const present = useDeferredValue(useGraph(({ evaluation }) => evaluation));
-  // Not `present.dags`, which is a new list on every keystroke.
-  const version = useDeferredValue(useGraph(({ dags }) => dags));
-  const failures = [failure(name, base), failure("The present code", present)].filter(
-    (each) => each !== undefined,
-  );
-  const hasFailed = present.failedEntries.length > 0;
-  const rows = useMemo(() => {
-    const now = { dags: version, failedEntries: hasFailed ? ["."] : [] };
-    const diffs = diffDags(withoutUncertain(base, now), withoutUncertain(now, base), WORK);
-    return diffs.filter(({ status }) => status !== "unchanged").flatMap(rowsOf);
-  }, [base, version, hasFailed]);
+export default function ChangeList({ name }: { name: string }): ReactNode {
+  const result = useComparison((comparison) => comparison.result);
+  const rows = useMemo(() => (result ? rowsOf(result) : []), [result]);
   return (
     <div className="pane changes">
-      {failures.map((text) => (
-        <p key={text} className="tone-error">
-          {text}
-        </p>
-      ))}
-      {rows.length + failures.length === 0 ? (
-        <div className="empty">{NO_CHANGE}</div>
+      {rows.length === 0 ? (
+        <div className="empty">{result ? verdictOf(result) : "Comparing…"}</div>
       ) : (
         <VirtualList label={`Changes since ${name}`} count={rows.length}>
           {(index) => rows[index]}

@@ -1,44 +1,143 @@
-// Runs another version of the project, and lays the difference over the canvas.
+// Runs another version of the project, and compares the present one with it as that changes.
 
-import { compareDags, NO_DAG } from "../../../core/diff/compare.ts";
-import { type MergedGraph, mergeDags } from "../../../core/diff/merge.ts";
-import { type DagGraph, type Evaluation, edgeKey } from "../../../core/graph/graph.ts";
-import type { Mark } from "../../../core/scene/marks.ts";
+import { compareVersions, type Version } from "../../../core/diff/versions.ts";
+import type { Evaluation } from "../../../core/graph/graph.ts";
+import { isOnNoDisk } from "../../../core/project/listing.ts";
+import { faultIn, receivedFiles } from "../../../core/project/project.ts";
+import { isOutsideProject, isPackageFile } from "../../../core/project/resolve.ts";
+import type { GitVersion } from "../../../core/share/folder-api.ts";
 import { isSecretFile } from "../../../core/share/secret-files.ts";
+import type { EngineRequest } from "../../../core/workspace/engine.ts";
 import { guarded } from "../../state/crash-guard.ts";
 import { separateEngine } from "../../state/engine.ts";
-import { markChanges, useMarks } from "../../state/marks.ts";
 import { showSidebarTab } from "../../state/panels.ts";
 import { askText } from "../../state/questions.ts";
-import { drawInstead, drawnOf } from "../../state/scene.ts";
-import { select, useSelection } from "../../state/selection.ts";
-import { projectRequest, useDocuments, useGraph, withPackages } from "../../state/workspace.ts";
-import { askForFiles } from "../folder/server.ts";
-import { startComparing } from "./comparison.ts";
+import { caughtUp, projectRequest, useDocuments, useGraph, withPackages } from "../../state/workspace.ts";
+import { useProject } from "../current.ts";
+import { ask, askForFiles } from "../folder/server.ts";
+import { showResult, startComparing, useComparison } from "./comparison.ts";
+import { showOnCanvas } from "./on-canvas.ts";
+
+/** Less than the command spends, since this is done again as the text changes. */
+const WORK = 500_000;
+const PAUSE_MS = 250;
+const REF_CHECK_MS = 1_500;
+
+interface Base extends Partial<Omit<GitVersion, "files">> {
+  name: string;
+  files: Map<string, string>;
+  /** Starts to watch for a reason to compare afresh, and returns what stops that. */
+  watch?(): () => void;
+}
 
 /** With the files of secrets as they are now, since neither git nor a version holds them. */
 export function withPresentSecrets(files: Map<string, string>): Map<string, string> {
   return new Map([...[...useDocuments.getState().files].filter((file) => isSecretFile(...file)), ...files]);
 }
 
-export async function compareWith(name: string, files: Map<string, string>): Promise<void> {
-  const { opened, entry } = useDocuments.getState();
-  const request = { ...projectRequest(), files: withPackages(withPresentSecrets(files)) };
-  // Its own, so that the warm worker keeps the caches of the present text.
-  const sandbox = separateEngine();
-  const wasThere = entry === undefined ? files.size > 0 : files.has(entry);
-  const evaluation = wasThere
-    ? await guarded(sandbox.evaluate(request))
-    : useGraph.getInitialState().evaluation;
-  sandbox.dispose();
-  if (useDocuments.getState().opened !== opened) return;
-  startComparing({ name, evaluation }, () => showOnCanvas(evaluation));
-  showSidebarTab("changes");
+/** The packages that it imports may be others than the present text does. */
+async function requestFor(files: Map<string, string>): Promise<EngineRequest> {
+  const isOnDisk = useProject.getState().home?.kind === "folder";
+  const installed = isOnDisk ? await askForFiles("installed", [...files]) : [];
+  return { ...projectRequest(), files: withPackages(new Map([...installed, ...withPresentSecrets(files)])) };
 }
 
-export async function compareWithGit(ref: string): Promise<void> {
-  await compareWith(ref, await askForFiles("git", { ref }));
+/** Git's word is taken for the files that the page has no text of. */
+function changedFiles({ changed = [], ignored }: Base, old: Map<string, string>, now: Map<string, string>): string[] {
+  const skipped = new Set(ignored);
+  const isOwn = (path: string): boolean => !skipped.has(path) && !isPackageFile(path) && !isOnNoDisk(path);
+  const isUnread = (path: string): boolean => isOutsideProject(path) || faultIn(now.get(path) ?? "") !== undefined;
+  const differing = [...old.keys(), ...now.keys()].filter((path) => isOwn(path) && old.get(path) !== now.get(path));
+  return [...new Set([...differing, ...changed.filter(isUnread)])];
 }
+
+/** `isWanted` is asked again once the version has run. */
+async function compare(base: Base, isWanted: () => boolean): Promise<void> {
+  const request = await requestFor(base.files);
+  // Its own, so that the warm worker keeps the caches of the present text, and no keystroke waits.
+  const sandbox = await separateEngine(request);
+  const wasThere = request.entry === undefined ? base.files.size > 0 : base.files.has(request.entry);
+  const evaluation = wasThere ? await guarded(sandbox.evaluate(request)) : useGraph.getInitialState().evaluation;
+  if (!isWanted()) return sandbox.dispose();
+
+  let isOn = true;
+  let turn: Promise<unknown> = Promise.resolve();
+  const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
+    const done = turn.then(() => (isOn ? work() : Promise.reject(new Error("The comparison has ended"))));
+    turn = done.catch(() => {});
+    return done;
+  };
+  const versionOf = (own: EngineRequest, run: Evaluation): Version => ({
+    evaluation: run,
+    source: { files: receivedFiles(own.files), entry: own.entry, survey: (asked) => inTurn(() => sandbox.survey(own, asked)) },
+  });
+  let [isBusy, isStale] = [false, false];
+  async function update(): Promise<void> {
+    isStale = true;
+    if (isBusy) return;
+    for (isBusy = true; isStale && isOn; ) {
+      await caughtUp();
+      isStale = false;
+      const present = projectRequest();
+      const result = await compareVersions(versionOf(request, evaluation), versionOf(present, useGraph.getState().evaluation), {
+        changedFiles: changedFiles(base, request.files, present.files),
+        work: WORK,
+      });
+      if (isOn && !isStale) showResult(result);
+    }
+    isBusy = false;
+  }
+
+  startComparing({ name: base.name }, () => {
+    let timer = setTimeout(update);
+    const stopFollowing = useGraph.subscribe((now, before) => {
+      if (now.evaluation === before.evaluation && now.evaluated === before.evaluated) return;
+      clearTimeout(timer);
+      timer = setTimeout(update, PAUSE_MS);
+    });
+    const stops = [stopFollowing, showOnCanvas(evaluation), base.watch?.()];
+    return () => {
+      isOn = false;
+      clearTimeout(timer);
+      for (const stop of stops) stop?.();
+      sandbox.dispose();
+    };
+  });
+}
+
+async function begin(base: Base | Promise<Base>): Promise<void> {
+  const { opened } = useDocuments.getState();
+  const isStillOpen = (): boolean => useDocuments.getState().opened === opened;
+  await compare(await base, isStillOpen);
+  if (isStillOpen()) showSidebarTab("changes");
+}
+
+export const compareWith = (name: string, files: Map<string, string>): Promise<void> => begin({ name, files });
+
+/** A commit or a checkout moves a ref and need touch no file of the project, so the server is asked. */
+async function baseAt(ref: string): Promise<Base> {
+  const commit = await ask<string>("commit", { ref });
+  const { files, ...rest } = await ask<GitVersion>("git", { ref: commit });
+  function watch(): () => void {
+    let isChecking = false;
+    const { base } = useComparison.getState();
+    const isWanted = (): boolean => useComparison.getState().base === base;
+    const timer = setInterval(async () => {
+      if (document.hidden || isChecking) return;
+      isChecking = true;
+      try {
+        if ((await ask("commit", { ref })) !== commit) await compare(await baseAt(ref), isWanted);
+      } catch {
+        // In the midst of a rebase the ref may be gone. If the server is, saving says so.
+      }
+      isChecking = false;
+    }, REF_CHECK_MS);
+    return () => clearInterval(timer);
+  }
+  return { name: ref, files: new Map(files), ...rest, watch };
+}
+
+export const compareWithGit = (ref: string): Promise<void> => begin(baseAt(ref));
 
 export async function askForRef(): Promise<void> {
   const ref = await askText({
@@ -50,52 +149,3 @@ export async function askForRef(): Promise<void> {
   if (ref?.trim()) await compareWithGit(ref.trim());
 }
 
-/** A group is marked for what changed inside it too, since it may be collapsed. */
-function canvasMarks({ marks, tasks, groups }: MergedGraph): Map<string, Mark> {
-  const all = new Map([...marks.tasks, ...marks.groups, ...marks.edges]);
-  const parents = new Map(groups.map(({ id, parent }) => [id, parent]));
-  for (const task of tasks.filter(({ id }) => marks.tasks.has(id)))
-    for (let id = task.group; id; id = parents.get(id) ?? null) if (!all.has(id)) all.set(id, "changed");
-  return all;
-}
-
-function overlayOn(base: Evaluation): (dag: DagGraph) => MergedGraph | DagGraph {
-  const merge = (dag: DagGraph): MergedGraph | DagGraph => {
-    const old = base.dags.find(({ id }) => id === dag.id);
-    // Where an entry failed, the Dag may well have been there.
-    if (!old && base.failedEntries.length > 0) return dag;
-    const merged = mergeDags(old ?? NO_DAG, dag, compareDags(old ?? NO_DAG, dag));
-    // A removed edge has no place in the present code.
-    const edges = merged.edges.map((edge) =>
-      merged.marks.edges.get(edgeKey(edge)) === "removed" ? { ...edge, sources: [] } : edge,
-    );
-    return { ...merged, edges };
-  };
-  const known = new WeakMap<DagGraph, MergedGraph | DagGraph>();
-  return (dag) => known.get(dag) ?? known.set(dag, merge(dag)).get(dag)!;
-}
-
-function mark(): void {
-  const { dag } = useGraph.getState();
-  const drawn = dag && drawnOf(dag);
-  if (drawn && "marks" in drawn) markChanges(canvasMarks(drawn as MergedGraph));
-  else if (useMarks.getState().changes.size > 0) markChanges(new Map());
-}
-
-/** Returns what takes it off again. */
-function showOnCanvas(base: Evaluation): () => void {
-  drawInstead(overlayOn(base));
-  mark();
-  const stopMarking = useGraph.subscribe(({ dag }, before) => dag !== before.dag && mark());
-  // What was removed has no code to show or to edit.
-  const stopGuarding = useSelection.subscribe(({ nodes, madeIn }) => {
-    const present = nodes.filter((id) => useMarks.getState().changes.get(id) !== "removed");
-    if (present.length < nodes.length) select({ nodes: present }, madeIn);
-  });
-  return () => {
-    stopMarking();
-    stopGuarding();
-    drawInstead(undefined);
-    mark();
-  };
-}

@@ -5,6 +5,7 @@ import { toMermaid } from "../../../core/export/mermaid.ts";
 import type { Picture } from "../../../core/export/picture.ts";
 import { scenesToSvg } from "../../../core/export/svg.ts";
 import { usePreferences } from "../../state/preferences.ts";
+import { useRunOverlay } from "../../state/run-overlay.ts";
 import { drawnOf, useScene } from "../../state/scene.ts";
 import { caughtUp, useGraph } from "../../state/workspace.ts";
 import { download, fileName } from "../download.ts";
@@ -48,5 +49,6 @@ export async function exportPicture(format: PictureFormat): Promise<void> {
   await caughtUp();
   const { dag, fault } = useGraph.getState();
   if (!dag || fault) throw new Error(`Fix the code first. ${fault?.message ?? ""}`);
-  download(`${fileName(dag.id)}.${format}`, await FORMATS[format]({ ...drawnOf(dag), id: dag.id }));
+  const states = new Map(Array.from(useRunOverlay.getState().tasks ?? [], ([id, { state }]) => [id, state]));
+  download(`${fileName(dag.id)}.${format}`, await FORMATS[format]({ ...drawnOf(dag), id: dag.id, states }));
 }
