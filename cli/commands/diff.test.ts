@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { dagFile } from "../testing/dag-file.ts";
@@ -49,6 +49,16 @@ test("a version that does not load is an error, and its Dags are not called remo
   const folder = folderWith({ "old.ts": version(), "new.ts": version("{") });
   const { status, json } = dagwright(folder, "diff", "old.ts", "new.ts", "--format", "json");
   expect([status, json.dags, json.problems.map(({ code }) => code)]).toEqual([1, [], ["syntax-error"]]);
+  expect(dagwright(folder, "diff", "old.ts", "new.ts").stdout).toContain("does not load far enough to compare `d`");
+});
+
+test("a change that mends a Dag succeeds, and says so", () => {
+  const folder = folderWith({ "old.ts": version("{"), "new.ts": version() });
+  expect(dagwright(folder, "diff", "old.ts", "new.ts")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("d: added"),
+    stderr: expect.stringContaining("warning: In the old version"),
+  });
 });
 
 test("a file without a Dag is an error, while a folder may lose its last one", () => {
@@ -98,6 +108,35 @@ describe("--base", () => {
     const { status, json } = dagwright(folder, "diff", "dägs", "--base", "HEAD", "--format", "json");
     expect([status, json.dags[0].tasks]).toEqual([0, { added: [], removed: [], changed: ["publish"] }]);
     expect(git("status", "--short")).toBe(" M shared.ts\n");
+  });
+
+  test("names a task by its query outside the folder, and lists the other files but for those that git ignores", () => {
+    const { folder, write } = repository({
+      ".gitignore": "*.log",
+      "dags/dag.ts": version("{}", 'dag.task("query", async () => "sql/q.sql")();'),
+      "dags/other.ts": dagFile('dag.task("t", async () => 1)();').replace('"d"', '"e"'),
+      "sql/q.sql": "select 1",
+      "requirements.txt": "a==1",
+    });
+    for (const path of ["sql/q.sql", "requirements.txt", "dags/run.log"]) write(path, "drop table t");
+    const { json } = dagwright(folder, "diff", "dags", "--base", "HEAD", "--format", "json");
+    expect([json.dags.map(({ tasks }) => tasks.changed), json.unexplained]).toEqual([[["query"], []], ["../requirements.txt"]]);
+  });
+
+  test("the old side of a pnpm workspace runs with its own packages", () => {
+    const { folder, write } = repository({
+      ".gitignore": "node_modules",
+      "pnpm-workspace.yaml": "packages: [app, lib]",
+      "app/package.json": "{}",
+      "app/dag.ts": `import { retries, work } from "@own/lib";\n${version("{ retries }", 'dag.task("job", work)();')}`,
+      "lib/package.json": '{ "name": "@own/lib", "type": "module", "exports": "./index.ts" }',
+      "lib/index.ts": "export const retries = 1, work = async () => 1;",
+    });
+    mkdirSync(join(folder, "app/node_modules/@own"), { recursive: true });
+    symlinkSync(join(folder, "lib"), join(folder, "app/node_modules/@own/lib"), "junction");
+    write("lib/index.ts", "export const retries = 2, work = async () => 2;");
+    const { json } = dagwright(folder, "diff", "app", "--base", "HEAD", "--format", "json");
+    expect([json.dags[0].tasks.changed, json.unexplained]).toEqual([["publish", "job"], []]);
   });
 
   test.each([".", "dag.ts"])("what was not there yet is added (%s)", (path) => {

@@ -9,7 +9,8 @@ import { diffMarkdown } from "./markdown.ts";
 
 const ADD = "const add = (id, options, inputs) => dag.task(id, async () => 1, options)(inputs);";
 const dagsOf = async (code) => (await evaluateSource(PRELUDE + ADD + code)).dags;
-const diffsOf = async (before, after, work) => diffDags(await dagsOf(before), await dagsOf(after), work);
+const diffsOf = async (before, after, work) => diffDags(await dagsOf(before), await dagsOf(after), { work });
+const markdownOf = (dags) => diffMarkdown({ dags, unexplained: [], unseen: [], problems: [] });
 const diffOf = async (...versions) => (await diffsOf(...versions))[0];
 const linesOf = async (...versions) =>
   changeLines(await diffOf(...versions)).map(({ mark, text }) => `${mark} ${text}`);
@@ -175,7 +176,7 @@ describe("behaviour", () => {
 describe("markdown", () => {
   test("a label cannot leave its code block", async () => {
     const label = "x\n```\n<img src=x> @everyone";
-    const text = diffMarkdown(
+    const text = markdownOf(
       await diffsOf(
         'add("a"); add("b");',
         `add("a").before(Label.of(${JSON.stringify(label)}).on(add("b")));`,
@@ -188,7 +189,7 @@ describe("markdown", () => {
   test("a large change fits a comment, and its picture keeps to the change", async () => {
     const many = (more) =>
       `for (let d = 0; d < 60; d++) { const g = new Dag("d" + d); let last = task("t0", g); for (let i = 1; i < 120; i++) { last = task("t" + i, g).after(last); ${more} } }`;
-    const text = diffMarkdown(await diffsOf(many(""), many('if (i > 100) task("new" + i, g).after(last);')));
+    const text = markdownOf(await diffsOf(many(""), many('if (i > 100) task(`new${d}_${i}`, g).after(last);')));
     expect(text.length).toBeLessThan(65_536);
     expect(text).toContain("The picture shows 39 of 139 tasks");
     expect(text).toMatch(/No room for \d+ more changed Dags/);
