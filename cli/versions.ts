@@ -24,7 +24,10 @@ export const NO_VERSION: DiskVersion = {
 };
 
 /** Runs a project, and keeps its engine for reading the code. */
-export async function openVersion(project: DiskProject, conditions: EngineRequest["conditions"]): Promise<DiskVersion> {
+export async function openVersion(
+  project: DiskProject,
+  conditions: EngineRequest["conditions"],
+): Promise<DiskVersion> {
   const { root, entry } = project;
   const engine = await engineFor(project);
   const request = { files: new Map(), entry, conditions };
@@ -49,7 +52,14 @@ export function filesThatDiffer(before: DiskProject, after: DiskProject): string
   const roots = [before, after].map(({ root }) => realpathSync.native(root));
   const [one, other] = roots.map((root) => relative(findRoot(root), root));
   const tops = one === other ? roots.map(findRoot) : roots;
-  const listed = tops[0] === tops[1] ? [] : tops.flatMap((top, at) => walkFolder(top).paths.map((path) => relative(roots[at]!, join(top, path))));
-  const differing = [...new Set(listed)].filter((path) => !isSameFile(join(roots[0]!, path), join(roots[1]!, path)));
-  return before.entry === after.entry ? differing : [...new Set([...differing, ...[before, after].flatMap(({ entry }) => entry ?? [])])];
+  const listed =
+    tops[0] === tops[1]
+      ? []
+      : tops.flatMap((top, at) => walkFolder(top).paths.map((path) => relative(roots[at]!, join(top, path))));
+  const differing = [...new Set(listed)].filter(
+    (path) => !isSameFile(join(roots[0]!, path), join(roots[1]!, path)),
+  );
+  return before.entry === after.entry
+    ? differing
+    : [...new Set([...differing, ...[before, after].flatMap(({ entry }) => entry ?? [])])];
 }

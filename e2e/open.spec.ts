@@ -45,6 +45,15 @@ const test = base.extend({
   },
 });
 
+const gitIn =
+  (root) =>
+  (...args) =>
+    execFileSync(
+      "git",
+      ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false", ...args],
+      { cwd: root, stdio: "pipe" },
+    );
+
 const STEPS = "export async function work() {}\n";
 
 test("three files are edited on the canvas and from outside, and the disk holds the exact bytes", async ({
@@ -128,12 +137,7 @@ test("a repository's packages run and are typed, its HEAD is compared, and its l
   await expect(ide.task("validate")).toBeVisible();
   await expect(ide.task("publish")).toContainText("number");
 
-  const git = (...args) =>
-    execFileSync(
-      "git",
-      ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false", ...args],
-      { cwd: root, stdio: "pipe" },
-    );
+  const git = gitIn(root);
   git("init");
   git("add", "main.ts");
   git("commit", "-m", "First");
@@ -158,6 +162,57 @@ test("a repository's packages run and are typed, its HEAD is compared, and its l
   expect([...(await readLink(link)).files.keys()]).toEqual(["main.ts"]);
   await ide.open(link);
   await expect(ide.toast).toContainText("your own copy");
+});
+
+test("Compare tells what the command does, follows HEAD, and shows in a collapsed group and in exports", async ({
+  page,
+  openFolder,
+}) => {
+  const main = (head, id, edge, result) =>
+    `${head}\n${dagFile(`const g = dag.taskGroup("g");
+const a = g.task("a", async () => {})(), b = g.task("b", async () => {})();
+dag.task(${id}, async () => {})();
+dag.task("count", async () => ${result})();
+${edge}`)}`;
+  const { ide, root, write } = await openFolder({
+    ".gitignore": "node_modules\n*.log",
+    "run.log": "ignored",
+    "main.ts": main('import name from "names";', "name", "a.before(b);", 1),
+    "node_modules/names/package.json": '{ "name": "names", "type": "module", "exports": "./x.js" }',
+    "node_modules/names/x.js": 'export default "audit";',
+  });
+  const git = gitIn(root);
+  git("init");
+  git("add", ".");
+  git("commit", "-m", "First");
+  write("main.ts", main("", '"audit"', "", 2));
+  write("notes.txt", "new");
+  await expect(ide.editor).not.toContainText("names");
+  await page.reload();
+  await expect(ide.task("audit")).toBeVisible();
+  await ide.command("Compare with HEAD");
+  const changes = page.locator(".changes");
+  await expect(changes).toContainText(
+    /g\.b.? used to be blocked and now runs.*task count: code.*notes\.txt/s,
+  );
+  await expect(changes).not.toContainText(/audit|unknown|run\.log/);
+  await expect(ide.task("count")).toHaveClass(/changed/);
+
+  const exported = async (format) => String(await downloaded(page, () => ide.command(`Export as ${format}`)));
+  expect(await exported("DOT")).toMatch(/label="−".*dashed/);
+  await ide.command("Collapse all");
+  await expect(page.locator(".changed", { hasText: "2 tasks" })).toBeVisible();
+  await button(page, "Run").click();
+  await expect(ide.task("count")).toHaveAttribute("data-state", "success");
+  await expect
+    .poll(() => exported("SVG"))
+    .toMatch(/data-task-id="g" data-change="changed" data-state="success"/);
+
+  git("add", ".");
+  git("commit", "-m", "Second");
+  await expect(changes).toContainText("No change");
+  git("reset", "--soft", "HEAD~");
+  await expect(changes).toContainText("task count: code");
 });
 
 async function onFile(page, path, key) {

@@ -49,7 +49,9 @@ test("a version that does not load is an error, and its Dags are not called remo
   const folder = folderWith({ "old.ts": version(), "new.ts": version("{") });
   const { status, json } = dagwright(folder, "diff", "old.ts", "new.ts", "--format", "json");
   expect([status, json.dags, json.problems.map(({ code }) => code)]).toEqual([1, [], ["syntax-error"]]);
-  expect(dagwright(folder, "diff", "old.ts", "new.ts").stdout).toContain("does not load far enough to compare `d`");
+  expect(dagwright(folder, "diff", "old.ts", "new.ts").stdout).toContain(
+    "does not load far enough to compare `d`",
+  );
 });
 
 test("a change that mends a Dag succeeds, and says so", () => {
@@ -120,7 +122,10 @@ describe("--base", () => {
     });
     for (const path of ["sql/q.sql", "requirements.txt", "dags/run.log"]) write(path, "drop table t");
     const { json } = dagwright(folder, "diff", "dags", "--base", "HEAD", "--format", "json");
-    expect([json.dags.map(({ tasks }) => tasks.changed), json.unexplained]).toEqual([[["query"], []], ["../requirements.txt"]]);
+    expect([json.dags.map(({ tasks }) => tasks.changed), json.unexplained]).toEqual([
+      [["query"], []],
+      ["../requirements.txt"],
+    ]);
   });
 
   test("the old side of a pnpm workspace runs with its own packages", () => {

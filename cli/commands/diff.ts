@@ -46,11 +46,16 @@ async function compareProjects(
   }
 }
 
-function compare([first, second]: string[], ref: string | undefined, dagId: string | undefined): Promise<ProjectDiff> {
+function compare(
+  [first, second]: (string | undefined)[],
+  ref: string | undefined,
+  dagId: string | undefined,
+): Promise<ProjectDiff> {
   if ((second === undefined) === (ref === undefined))
     throw new UsageError("diff takes either OLD NEW, or PATH --base REF.");
   const project = locateProject(second ?? first!);
-  if (ref !== undefined) return withProjectAt(project, ref, (old, changed) => compareProjects(old, project, changed(), dagId));
+  if (ref !== undefined)
+    return withProjectAt(project, ref, (old, changed) => compareProjects(old, project, changed(), dagId));
   const old = { ...locateProject(first!), copyOf: project.root };
   return compareProjects(old, project, filesThatDiffer(old, project), dagId);
 }

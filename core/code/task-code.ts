@@ -4,7 +4,15 @@ import type { DagGraph, JsonValue, Task } from "../graph/graph.ts";
 import type { Language } from "../graph/language.ts";
 import type { Span } from "../source/text-edit.ts";
 import { fileNamed, templatesNamed } from "./named-files.ts";
-import { type CodeReader, type Found, type Lookup, type Piece, type Root, stringIn, type Version } from "./pieces.ts";
+import {
+  type CodeReader,
+  type Found,
+  type Lookup,
+  type Piece,
+  type Root,
+  stringIn,
+  type Version,
+} from "./pieces.ts";
 import { rowsFor } from "./rows.ts";
 
 export interface CodePart extends Span {
@@ -69,9 +77,17 @@ export class ProjectCode {
 
   /** All that some code of a task or Dag names. */
   from(follow: Root, task: Owner): TaskCode {
-    const { file = "", start: at = 0, end = 0 } = this.#version.evaluation.sites[task.declared[0] ?? -1] ?? {};
+    const {
+      file = "",
+      start: at = 0,
+      end = 0,
+    } = this.#version.evaluation.sites[task.declared[0] ?? -1] ?? {};
     const loop = { isInside: this.#isRepeated(task) };
-    const start = this.#read({ name: task.id, file, start: at, end, tokens: [{ name: "", follow }] }, task, loop);
+    const start = this.#read(
+      { name: task.id, file, start: at, end, tokens: [{ name: "", follow }] },
+      task,
+      loop,
+    );
     const numbers = new Map<Piece, number>();
     const wiring: number[] = [];
     const parts: CodePart[] = [];

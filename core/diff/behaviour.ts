@@ -17,7 +17,16 @@ export interface Behaviour {
 const MOST_SENTENCES = 30;
 
 /** The only options that change how a task ends. */
-const DECIDING = new Set(["triggerRule", "kind", "type", "setup", "teardown", "failOnReject", "ignoreDownstreamTriggerRules", "ignore_downstream_trigger_rules"]);
+const DECIDING = new Set([
+  "triggerRule",
+  "kind",
+  "type",
+  "setup",
+  "teardown",
+  "failOnReject",
+  "ignoreDownstreamTriggerRules",
+  "ignore_downstream_trigger_rules",
+]);
 
 const FATES = {
   ran: { used: "run", now: ["now runs", "now run"], past: ["ran", "ran"] },

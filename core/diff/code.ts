@@ -39,14 +39,18 @@ class Side {
 
   constructor(version: SurveyedVersion) {
     this.#version = version;
-    this.#owners = new Map(version.survey.owners.map(({ dag, task, code }) => [JSON.stringify([dag, task]), code]));
+    this.#owners = new Map(
+      version.survey.owners.map(({ dag, task, code }) => [JSON.stringify([dag, task]), code]),
+    );
   }
 
   /** By argument. The body has none. */
   codeOf(dag: string, task: string | undefined): Map<string | undefined, Code> {
     const { parts } = this.#version.survey;
     const all = this.#owners.get(JSON.stringify([dag, task])) ?? [];
-    return new Map(all.map((code) => [code.argument, { ...code, parts: code.parts.flatMap((at) => parts[at] ?? []) }]));
+    return new Map(
+      all.map((code) => [code.argument, { ...code, parts: code.parts.flatMap((at) => parts[at] ?? []) }]),
+    );
   }
 
   has(path: string): boolean {
@@ -101,7 +105,8 @@ export class CodeComparer {
       for (const part of differing) {
         const difference = this.#describe(part, old, now, differing);
         const key = JSON.stringify([difference.removed, difference.added]);
-        if (!isTold && !found.has(key)) found.set(key, { ...difference, argument: isFile(part) ? undefined : argument });
+        if (!isTold && !found.has(key))
+          found.set(key, { ...difference, argument: isFile(part) ? undefined : argument });
       }
     }
     // A part that only holds another, or a name for it, has no lines of its own to show.

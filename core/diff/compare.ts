@@ -37,7 +37,9 @@ export interface Comparison {
 /** Whether a version leaves a fact untold. If it tells no inputs, edges are compared by their ends alone. */
 export type Untold = (subject: FactSubject) => boolean;
 
-export type Comparable = Declarations & Pick<DagGraph, "edges" | "otherOptions"> & Partial<Pick<DagGraph, "served" | "loads">>;
+export type Comparable = Declarations &
+  Pick<DagGraph, "edges" | "otherOptions"> &
+  Partial<Pick<DagGraph, "served" | "loads">>;
 
 export const NO_DAG: Comparable = { options: {}, tasks: [], groups: [], declaredEdges: [], edges: [] };
 
@@ -104,7 +106,11 @@ function otherFactsOf({ otherOptions, tasks, served, loads }: Comparable): Facts
 }
 
 /** What Airflow would see differ. Places and the order of declarations do not count, and code is compared apart. */
-export function compareDags(before: Comparable, after: Comparable, isUntold: Untold = () => false): Comparison {
+export function compareDags(
+  before: Comparable,
+  after: Comparable,
+  isUntold: Untold = () => false,
+): Comparison {
   const ids = (part: "tasks" | "groups"): { added: string[]; removed: string[] } =>
     addedAndRemoved(
       before[part].map(({ id }) => id),
@@ -132,10 +138,8 @@ export function compareDags(before: Comparable, after: Comparable, isUntold: Unt
     tasks: { ...ids("tasks"), changed: taskChanges.map(({ task }) => task) },
     taskChanges,
     groups: ids("groups"),
-    edges: addedAndRemoved(
-      before.edges,
-      after.edges,
-      (edge) => byEnds ? JSON.stringify([edge.from, edge.to]) : `${edgeKey(edge)}${edge.side}:${edge.label ?? ""}`,
+    edges: addedAndRemoved(before.edges, after.edges, (edge) =>
+      byEnds ? JSON.stringify([edge.from, edge.to]) : `${edgeKey(edge)}${edge.side}:${edge.label ?? ""}`,
     ),
     unseen: [...unseen],
   };

@@ -189,7 +189,9 @@ describe("markdown", () => {
   test("a large change fits a comment, and its picture keeps to the change", async () => {
     const many = (more) =>
       `for (let d = 0; d < 60; d++) { const g = new Dag("d" + d); let last = task("t0", g); for (let i = 1; i < 120; i++) { last = task("t" + i, g).after(last); ${more} } }`;
-    const text = markdownOf(await diffsOf(many(""), many('if (i > 100) task(`new${d}_${i}`, g).after(last);')));
+    const text = markdownOf(
+      await diffsOf(many(""), many('if (i > 100) task("new" + d + "_" + i, g).after(last);')),
+    );
     expect(text.length).toBeLessThan(65_536);
     expect(text).toContain("The picture shows 39 of 139 tasks");
     expect(text).toMatch(/No room for \d+ more changed Dags/);

@@ -44,7 +44,11 @@ export interface DiffOptions {
 }
 
 /** All but the behaviour, and the old Dag and the comparison that this is to be played with. */
-function diffDag(old: DagGraph | undefined, dag: DagGraph | undefined, { code, isUntold, now = Date.now() }: DiffOptions) {
+function diffDag(
+  old: DagGraph | undefined,
+  dag: DagGraph | undefined,
+  { code, isUntold, now = Date.now() }: DiffOptions,
+) {
   const { id } = (dag ?? old)!;
   const byId = compareDags(old ?? NO_DAG, dag ?? NO_DAG, old && dag && isUntold);
   const bodyOf = (side: "before" | "after", task: string): string => code?.bodyOf(side, id, task) ?? "";
@@ -53,7 +57,13 @@ function diffDag(old: DagGraph | undefined, dag: DagGraph | undefined, { code, i
   const comparison = renamed.length > 0 ? compareDags(aligned!, dag!, isUntold) : byId;
 
   const codeOf = (ids: (string | undefined)[], changes: SettingChange[]): CodeDifference[] =>
-    (aligned && code?.differences(id, ids, changes.map(({ name }) => name.replace(/^input /, "")))) ?? [];
+    (aligned &&
+      code?.differences(
+        id,
+        ids,
+        changes.map(({ name }) => name.replace(/^input /, "")),
+      )) ??
+    [];
   const settings = new Map(comparison.taskChanges.map(({ task, changes }) => [task, changes]));
   const oldIds = new Map(renamed.map(({ from, to }) => [to, from]));
   const added = new Set(comparison.tasks.added);
@@ -97,8 +107,13 @@ export function diffDags(before: DagGraph[], after: DagGraph[], options: DiffOpt
   const [gone, come] = [before.filter(({ id }) => !news!.has(id)), after.filter(({ id }) => !olds!.has(id))];
   for (const { from, to } of renamedDags(gone, come)) {
     diffs.get(to)!.renamedFrom = from;
-    diffs.get(to)!.effects.unshift(`Airflow knows a Dag by its id, so it starts with none of the runs of ${quote(from)}.`);
+    diffs
+      .get(to)!
+      .effects.unshift(
+        `Airflow knows a Dag by its id, so it starts with none of the runs of ${quote(from)}.`,
+      );
   }
-  for (const [id, effects] of effectsOnOthers(before, after)) diffs.get(id)!.effects.push(...new Set(effects));
+  for (const [id, effects] of effectsOnOthers(before, after))
+    diffs.get(id)!.effects.push(...new Set(effects));
   return [...diffs.values()];
 }

@@ -26,7 +26,10 @@ export function whereTheyDiffer(before: string, after: string, whole = CHARACTER
   while (head < shared && old[head] === now[head]) head++;
   while (head + tail < shared && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
   const cut = (all: string[]): string => {
-    const [from, to] = [Math.max(0, head - CHARACTERS.around), all.length - Math.max(0, tail - CHARACTERS.around)];
+    const [from, to] = [
+      Math.max(0, head - CHARACTERS.around),
+      all.length - Math.max(0, tail - CHARACTERS.around),
+    ];
     const kept = all.slice(from, to);
     const half = CHARACTERS.middle / 2 + CHARACTERS.around;
     if (kept.length > 2 * half) kept.splice(half, kept.length - 2 * half, " … ");
@@ -42,10 +45,15 @@ const isMap = (value: JsonValue | undefined): value is Record<string, JsonValue>
 export function innermost(change: SettingChange): SettingChange[] {
   const { name, before, after } = change;
   const isLong = JSON.stringify([before, after]).length > 2 * CHARACTERS.whole;
-  const member = (map: Record<string, JsonValue>, key: string) => (Object.hasOwn(map, key) ? map[key] : undefined);
+  const member = (map: Record<string, JsonValue>, key: string) =>
+    Object.hasOwn(map, key) ? map[key] : undefined;
   const members =
     isMap(before) && isMap(after)
-      ? Object.keys({ ...before, ...after }).map((key) => ({ name: `${name}.${key}`, before: member(before, key), after: member(after, key) }))
+      ? Object.keys({ ...before, ...after }).map((key) => ({
+          name: `${name}.${key}`,
+          before: member(before, key),
+          after: member(after, key),
+        }))
       : isLong && Array.isArray(before) && Array.isArray(after) && before.length === after.length
         ? before.map((item, at) => ({ name: `${name}[${at}]`, before: item, after: after[at] }))
         : undefined;

@@ -29,7 +29,9 @@ type Told = Omit<ChangeLine, "mark">;
 
 function excerptOf(removed: string[], added: string[]): ChangeLine["excerpt"] {
   const side = (mark: Mark, own: string[], others: string[]) =>
-    own.slice(0, MOST.excerptLines).map((text, at) => ({ mark, text: whereTheyDiffer(text, others[at] ?? "", MOST.width)[0] }));
+    own
+      .slice(0, MOST.excerptLines)
+      .map((text, at) => ({ mark, text: whereTheyDiffer(text, others[at] ?? "", MOST.width)[0] }));
   const shown = [...side("removed", removed, added), ...side("added", added, removed)];
   const more = removed.length + added.length - shown.length;
   return more > 0 ? [...shown, { text: `… and ${plural(more, "more line")}` }] : shown;
@@ -38,7 +40,12 @@ function excerptOf(removed: string[], added: string[]): ChangeLine["excerpt"] {
 /** A text of several lines, or a long list, as the lines that can be told apart. */
 function rowsOf(value: JsonValue | undefined): string[] | undefined {
   if (Array.isArray(value)) return value.map((item) => JSON.stringify(item));
-  return typeof value === "string" ? value.split("\n").map((row) => row.trim()).filter(Boolean) : undefined;
+  return typeof value === "string"
+    ? value
+        .split("\n")
+        .map((row) => row.trim())
+        .filter(Boolean)
+    : undefined;
 }
 
 function settingText({ name, before, after }: SettingChange): Told {
@@ -54,7 +61,12 @@ function settingText({ name, before, after }: SettingChange): Told {
 
 function codeText({ name, argument, file, line, removed, added }: CodeDifference): Told {
   const own = /^the (?:value|function)$/.test(name) ? "" : name;
-  const what = name === file ? "file" : argument ? `${argument}${own && `: code of ${own}`},` : `code${own && ` of ${own}`},`;
+  const what =
+    name === file
+      ? "file"
+      : argument
+        ? `${argument}${own && `: code of ${own}`},`
+        : `code${own && ` of ${own}`},`;
   return { text: `${what} ${file}:${line}`, excerpt: excerptOf(removed, added) };
 }
 
@@ -104,7 +116,9 @@ export function changeLines(diff: DagDiff): ChangeLine[] {
     lines(mark, [
       ...groups[mark].map((id) => `group ${id}`),
       ...tasks[mark].filter((id) => !renamedIds.has(id)).map((id) => `task ${id}`),
-      ...diff.edges[mark].filter((edge) => !redrawn.has(keyOf(edge))).map((edge) => `${ends(edge)} (${edgeDetail(edge)})`),
+      ...diff.edges[mark]
+        .filter((edge) => !redrawn.has(keyOf(edge)))
+        .map((edge) => `${ends(edge)} (${edgeDetail(edge)})`),
     ]);
   const relabelled = diff.edges.added.flatMap((edge) => {
     const [before, after] = [old.get(keyOf(edge)) ?? edge, edge].map(edgeDetail);
@@ -112,11 +126,18 @@ export function changeLines(diff: DagDiff): ChangeLine[] {
   });
   return [
     ...(status === "added"
-      ? lines(status, options.map(({ name, after }) => `${name}: ${shorten(JSON.stringify(after), MOST.width)}`))
+      ? lines(
+          status,
+          options.map(({ name, after }) => `${name}: ${shorten(JSON.stringify(after), MOST.width)}`),
+        )
       : lines("changed", told(options, code))),
     ...bothWays("added"),
     ...bothWays("removed"),
-    ...lines("changed", [...renamed.map(({ from, to }) => `task ${from} is renamed to ${to}`), ...taskLines(diff), ...relabelled]),
+    ...lines("changed", [
+      ...renamed.map(({ from, to }) => `task ${from} is renamed to ${to}`),
+      ...taskLines(diff),
+      ...relabelled,
+    ]),
   ];
 }
 
@@ -161,5 +182,7 @@ export function verdictOf({ dags, unexplained, unseen, problems }: ProjectDiff):
   if (counts.some(({ status }) => status !== "unchanged"))
     return `${counts.map(({ status, count }, at) => `${at === 0 ? plural(count, "Dag") : count} ${status}`).join(", ")}.`;
   if (unexplained.length + unseen.length + problems.length === 0) return NO_CHANGE;
-  return dags.length === 0 ? "No Dag could be compared." : `Nothing was seen to differ in ${plural(dags.length, "Dag")}, which may not be the whole story.`;
+  return dags.length === 0
+    ? "No Dag could be compared."
+    : `Nothing was seen to differ in ${plural(dags.length, "Dag")}, which may not be the whole story.`;
 }

@@ -4,8 +4,8 @@ import { shorten } from "../scene/card.ts";
 import { plural } from "../words.ts";
 import type { DagDiff } from "./diff.ts";
 import { type ChangeLine, type Section, sectionsOf, UNEXPLAINED, verdictOf } from "./lines.ts";
-import type { ProjectDiff } from "./versions.ts";
 import { aroundChanges } from "./merge.ts";
+import type { ProjectDiff } from "./versions.ts";
 
 /** GitHub takes 65,536 characters in a comment, and Mermaid draws 500 edges at most. */
 const MOST = { characters: 60_000, lines: 100, names: 15, tasks: 40, edges: 400 };
@@ -38,11 +38,15 @@ function picture({ id, status, merged, tasks, edges }: DagDiff): string[] {
 /** Outside its code spans a sentence is ours, unless a name in it holds a backtick. */
 const bullets = (sentences: string[]): string =>
   sentences
-    .map((sentence) => `- ${visible(sentence).replace(/(`[^`]*`)|[`<@[&]/g, (all, span) => span ?? `&#${all.charCodeAt(0)};`)}`)
+    .map(
+      (sentence) =>
+        `- ${visible(sentence).replace(/(`[^`]*`)|[`<@[&]/g, (all, span) => span ?? `&#${all.charCodeAt(0)};`)}`,
+    )
     .join("\n");
 
 const names = (all: string[]): string =>
-  all.slice(0, MOST.names).map(code).join(", ") + (all.length > MOST.names ? ` and ${all.length - MOST.names} more` : "");
+  all.slice(0, MOST.names).map(code).join(", ") +
+  (all.length > MOST.names ? ` and ${all.length - MOST.names} more` : "");
 
 const rowsOf = ({ mark, text, excerpt = [] }: ChangeLine): string[] => [
   `${DIFF_SIGNS[mark]} ${text}`,
@@ -67,7 +71,10 @@ function section({ diffs, lines, effects, behaviour }: Section): string {
 /** A comment for a pull request. */
 export function diffMarkdown(result: ProjectDiff): string {
   const { unexplained, unseen, problems } = result;
-  const errors = problems.map(({ file, line, severity, message }) => `${severity === "error" ? "-" : " "} ${file}:${line}: ${shorten(message, 200)}`);
+  const errors = problems.map(
+    ({ file, line, severity, message }) =>
+      `${severity === "error" ? "-" : " "} ${file}:${line}: ${shorten(message, 200)}`,
+  );
   const parts = ["## What this changes in Airflow", verdictOf(result)];
   if (errors.length > 0) parts.push(headed("What does not load", fenced("diff", cut(errors))));
   const open = [...(unexplained.length > 0 ? [`${UNEXPLAINED} ${names(unexplained)}.`] : []), ...unseen];
@@ -83,6 +90,8 @@ export function diffMarkdown(result: ProjectDiff): string {
     }
   }
   if (leftOut.length > 0)
-    parts.push(`No room for ${plural(leftOut.length, "more changed Dag")}: ${names(leftOut)}. Run \`dagwright diff\` to see all.`);
+    parts.push(
+      `No room for ${plural(leftOut.length, "more changed Dag")}: ${names(leftOut)}. Run \`dagwright diff\` to see all.`,
+    );
   return [...parts, ...ending].join("\n\n");
 }

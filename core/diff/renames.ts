@@ -19,7 +19,9 @@ function pairsBy<T>(olds: T[], news: T[], keyOf: (item: T, isNew: boolean) => st
     return byKey;
   });
   return [...old!].flatMap(([key, [one, ...others]]): [T, T][] =>
-    key !== undefined && others.length === 0 && now!.get(key)?.length === 1 ? [[one!, now!.get(key)![0]!]] : [],
+    key !== undefined && others.length === 0 && now!.get(key)?.length === 1
+      ? [[one!, now!.get(key)![0]!]]
+      : [],
   );
 }
 
@@ -37,12 +39,18 @@ export function renamedTasks(
     const { python_callable: _, ...given } = task.operator?.arguments ?? {};
     const literals = task.inputs.flatMap((input) => (input.kind === "literal" ? [input.value] : []));
     const body = bodyOf(isNew ? "after" : "before", task.id);
-    return body || Object.keys(given).length + literals.length > 0 ? canonical([body, given, literals]) : undefined;
+    return body || Object.keys(given).length + literals.length > 0
+      ? canonical([body, given, literals])
+      : undefined;
   };
   const place = ({ id }: Task, isNew: boolean): string | undefined => {
     const { incoming, outgoing } = topologyOf(isNew ? after : before);
-    const known = (ids: string[]): string[] => [...new Set(ids.map((each) => (open.has(each) ? "" : (renames.get(each) ?? each))))].sort();
-    const ends = [known(incoming.get(id)!.map(({ from }) => from)), known(outgoing.get(id)!.map(({ to }) => to))];
+    const known = (ids: string[]): string[] =>
+      [...new Set(ids.map((each) => (open.has(each) ? "" : (renames.get(each) ?? each))))].sort();
+    const ends = [
+      known(incoming.get(id)!.map(({ from }) => from)),
+      known(outgoing.get(id)!.map(({ to }) => to)),
+    ];
     return ends.flat().length > 0 ? canonical(ends) : undefined;
   };
   const likenesses: ((task: Task, isNew: boolean) => (JsonValue | undefined)[])[] = [
@@ -85,8 +93,13 @@ export function withNewIds(dag: DagGraph, renames: Rename[], after: DagGraph): D
       ...task,
       id: idOf(task.id),
       group: ids.has(task.id) ? topologyOf(after).tasks.get(idOf(task.id))!.group : task.group,
-      inputs: task.inputs.map((input) => (input.kind === "task" ? { ...input, from: idOf(input.from) } : input)),
-      branching: branching?.by === "task-ids" ? { ...branching, choices: branching.choices?.map((some) => some.map(idOf)) } : branching,
+      inputs: task.inputs.map((input) =>
+        input.kind === "task" ? { ...input, from: idOf(input.from) } : input,
+      ),
+      branching:
+        branching?.by === "task-ids"
+          ? { ...branching, choices: branching.choices?.map((some) => some.map(idOf)) }
+          : branching,
     };
   });
   return { ...dag, tasks, edges: dag.edges.map(moved), declaredEdges: dag.declaredEdges.map(moved) };

@@ -17,7 +17,9 @@ export function diffText(result: ProjectDiff): string[] {
   const { dags, unexplained, unseen } = result;
   const sections = sectionsOf(result).map(({ diffs, status, lines, effects, behaviour }) => [
     `${idList(diffs.map(({ id }) => id))}: ${status}`,
-    ...[...lines.flatMap(rowsOf), ...under("On deploy:", effects), ...under("Behaviour:", behaviour)].map((row) => `  ${row}`),
+    ...[...lines.flatMap(rowsOf), ...under("On deploy:", effects), ...under("Behaviour:", behaviour)].map(
+      (row) => `  ${row}`,
+    ),
   ]);
   const more = unexplained.length - MOST_FILES;
   const blocks = [

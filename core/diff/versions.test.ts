@@ -22,7 +22,10 @@ const BASH = "from airflow.providers.standard.operators.bash import BashOperator
 
 /** The comparison once `from` is replaced in each file. */
 const afterEdit = (files, from, to) =>
-  compareFiles(files, Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replace(from, to)])));
+  compareFiles(
+    files,
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replace(from, to)])),
+  );
 const textOf = (result) => diffText(result).join("\n");
 const changedIn = ({ dags }) => dags.flatMap(({ id, tasks }) => tasks.changed.map((task) => `${id}.${task}`));
 
@@ -50,13 +53,17 @@ describe("changes that leave the graph's shape alone", async () => {
   });
 
   test("and nothing else is", () => {
-    expect([result.dags.filter(({ status }) => status !== "changed").map(({ id }) => id), result.unexplained]).toEqual([["ts_reg"], []]);
+    expect([
+      result.dags.filter(({ status }) => status !== "changed").map(({ id }) => id),
+      result.unexplained,
+    ]).toEqual([["ts_reg"], []]);
   });
 });
 
 describe("code", () => {
   const shared = {
-    "lib.py": "LIMIT = 5\ndef fetch():\n    return LIMIT\ndef alert(context):\n    print('oh')\ndef idle():\n    return 7\n",
+    "lib.py":
+      "LIMIT = 5\ndef fetch():\n    return LIMIT\ndef alert(context):\n    print('oh')\ndef idle():\n    return 7\n",
     "a.py": `import lib\n${dagFile("a", "task(lambda: lib.fetch(), task_id='get')()\nadd('other')()")}`,
     "b.py": `from lib import *\n${dagFile("b", "task(fetch)()", "default_args={'on_failure_callback': alert}, on_success_callback=alert")}`,
     "README.md": "Notes",
@@ -65,7 +72,9 @@ describe("code", () => {
   test("a constant names the tasks that reach it, in every Dag, and shows its line", async () => {
     const result = await afterEdit(shared, "LIMIT = 5", "LIMIT = 6");
     expect([changedIn(result), result.unexplained]).toEqual([["a.get", "b.fetch"], []]);
-    expect(result.dags[1].taskChanges[0].code).toMatchObject([{ file: "lib.py", line: 1, removed: ["LIMIT = 5"], added: ["LIMIT = 6"] }]);
+    expect(result.dags[1].taskChanges[0].code).toMatchObject([
+      { file: "lib.py", line: 1, removed: ["LIMIT = 5"], added: ["LIMIT = 6"] },
+    ]);
   });
 
   test("a callback's body counts for the Dag, and for the tasks that have it by default", async () => {
@@ -94,7 +103,12 @@ describe("code", () => {
 
   test("a template is followed along the search path and through an include", async () => {
     const files = {
-      "dags/d.py": BASH + inDag("Bash(task_id='t', bash_command='run.sh')\nadd('u')()", "template_searchpath='/opt/airflow/include'"),
+      "dags/d.py":
+        BASH +
+        inDag(
+          "Bash(task_id='t', bash_command='run.sh')\nadd('u')()",
+          "template_searchpath='/opt/airflow/include'",
+        ),
       "include/run.sh": "{% include 'part.sh' %}",
       "include/part.sh": "echo one",
     };
@@ -103,15 +117,20 @@ describe("code", () => {
 });
 
 test.each([
-  [`"${"a ".repeat(200)}keep${" z".repeat(200)}"`, /bash_command: …(?:a ){12}keep(?: z){12}… → …(?:a ){12}drop/],
+  [
+    `"${"a ".repeat(200)}KEEP${" z".repeat(200)}"`,
+    /bash_command: …(?:a ){12}KEEP(?: z){12}… → …(?:a ){12}drop/,
+  ],
   [JSON.stringify(`${"echo same\n".repeat(50)}keep it\nexit`), /bash_command\n +- keep it\n +\+ drop it$/],
 ])("a long value shows the part that differs (%#)", async (value, shown) => {
   const files = { "d.py": BASH + inDag(`Bash(task_id="t", bash_command=${value})`) };
-  expect(textOf(await afterEdit(files, "keep", "drop"))).toMatch(shown);
+  expect(textOf(await afterEdit(files, /keep/i, "drop"))).toMatch(shown);
 });
 
 describe("renames", () => {
-  const files = { "d.ts": script('dag.task("last", async () => 2)({ n: dag.task("first", async () => 1)() });') };
+  const files = {
+    "d.ts": script('dag.task("last", async () => 2)({ n: dag.task("first", async () => 1)() });'),
+  };
 
   test("a task's is told with its cost, and its edges follow it", async () => {
     const result = await afterEdit(files, '"first"', '"start"');
@@ -125,11 +144,15 @@ describe("renames", () => {
   });
 
   test("other work in the same place is a removal and an addition", async () => {
-    expect((await afterEdit(files, '"first", async () => 1', '"start", async () => 3')).dags[0].renamed).toEqual([]);
+    expect(
+      (await afterEdit(files, '"first", async () => 1', '"start", async () => 3')).dags[0].renamed,
+    ).toEqual([]);
   });
 
   test("so is a Dag's", async () => {
-    expect(textOf(await afterEdit(files, 'Dag("d"', 'Dag("e"'))).toMatch(/e: added, as a rename of d.*none of the runs of `d`.*d: removed/s);
+    expect(textOf(await afterEdit(files, 'Dag("d"', 'Dag("e"'))).toMatch(
+      /e: added, as a rename of d.*none of the runs of `d`.*d: removed/s,
+    );
   });
 });
 
@@ -138,10 +161,26 @@ describe("what a deploy sets off", () => {
   const scheduled = (options) => ({ "d.py": inDag("add('t')()", `${START}, ${options}`) });
 
   test.each([
-    ["schedule='@daily'", "schedule='@hourly'", ["creates 1 run at once, for 2027-01-05 15:00 UTC. The next is due at 2027-01-05 16:00"]],
-    ["schedule='@daily'", "schedule='@hourly', catchup=True", ["creates 15 runs at once", "never run, catchup creates 112 runs"]],
-    ["schedule='@daily'", "schedule='@daily', catchup=True", ["creates no run at once", "never run, catchup creates 5 runs"]],
-    ["schedule=None", "schedule='@daily', catchup=True", ["creates 5 runs at once, for 2027-01-01 00:00 UTC to 2027-01-05"]],
+    [
+      "schedule='@daily'",
+      "schedule='@hourly'",
+      ["creates 1 run at once, for 2027-01-05 15:00 UTC. The next is due at 2027-01-05 16:00"],
+    ],
+    [
+      "schedule='@daily'",
+      "schedule='@hourly', catchup=True",
+      ["creates 15 runs at once", "never run, catchup creates 112 runs"],
+    ],
+    [
+      "schedule='@daily'",
+      "schedule='@daily', catchup=True",
+      ["creates no run at once", "never run, catchup creates 5 runs"],
+    ],
+    [
+      "schedule=None",
+      "schedule='@daily', catchup=True",
+      ["creates 5 runs at once, for 2027-01-01 00:00 UTC to 2027-01-05"],
+    ],
     ["schedule='@daily'", "schedule=None", ["No more runs"]],
     ["schedule='@daily'", "schedule='@daily', tags=['x']", []],
   ])("%s to %s", async (before, after, sentences) => {
@@ -155,7 +194,10 @@ describe("what a deploy sets off", () => {
       "b.py": `${standard}sensors.external_task import ExternalTaskSensor\n${dagFile("b", "ExternalTaskSensor(task_id='wait', external_dag_id='a', external_task_id='t')")}`,
       "c.py": `${standard}operators.trigger_dagrun import TriggerDagRunOperator\n${dagFile("c", "TriggerDagRunOperator(task_id='go', trigger_dag_id='a')", "schedule=[Asset('rows')]")}`,
     };
-    const result = await compareFiles({ ...others, "a.py": dagFile("a", "add('t', outlets=[Asset('rows')])()") }, others);
+    const result = await compareFiles(
+      { ...others, "a.py": dagFile("a", "add('t', outlets=[Asset('rows')])()") },
+      others,
+    );
     expect(result.dags.at(-1).effects).toEqual([
       "Airflow stops running it, and keeps its past runs.",
       "`wait` of Dag `b` still waits for `t` of Dag `a`, which is gone.",
@@ -169,7 +211,10 @@ describe("a version that does not load", () => {
   test("is mended by the change", async () => {
     const { "old.ts": old, "new.ts": now } = fixture("mended");
     const { dags, problems } = await compareFiles({ "d.ts": old }, { "d.ts": now });
-    expect([dags[0].effects, problems.map(({ severity }) => severity)]).toEqual([["It did not load, and now does."], ["warning"]]);
+    expect([dags[0].effects, problems.map(({ severity }) => severity)]).toEqual([
+      ["It did not load, and now does."],
+      ["warning"],
+    ]);
   });
 
   test("hides only the Dags of its own file", async () => {
@@ -182,17 +227,35 @@ describe("a version that does not load", () => {
 
 test("what one side does not tell is unseen, and never changed", async () => {
   const [old, now] = [
-    await versionOf(new Map([["d.ts", script('dag.task("b", async () => 2)().after(dag.task("a", async () => 1)());')]])),
-    await versionOf(new Map([["d.ts", script('dag.task("b", async () => 3, { retries: 1, pool: "p" })({ a: dag.task("a", async () => 1)() });')]])),
+    await versionOf(
+      new Map([["d.ts", script('dag.task("b", async () => 2)().after(dag.task("a", async () => 1)());')]]),
+    ),
+    await versionOf(
+      new Map([
+        [
+          "d.ts",
+          script(
+            'dag.task("b", async () => 3, { retries: 1, pool: "p" })({ a: dag.task("a", async () => 1)() });',
+          ),
+        ],
+      ]),
+    ),
   ];
   const isUntold = ([kind, , name]) => kind === "input" || name === "pool";
   const { dags, unseen } = await compareVersions({ evaluation: old.evaluation, isUntold }, now);
-  expect(dags[0]).toMatchObject({ taskChanges: [{ changes: [{ name: "retries" }] }], edges: { added: [], removed: [] } });
+  expect(dags[0]).toMatchObject({
+    taskChanges: [{ changes: [{ name: "retries" }] }],
+    edges: { added: [], removed: [] },
+  });
   expect(unseen).toEqual(["The code of the tasks was not compared.", "Only one version tells `pool`."]);
 });
 
 test("behaviour is played for a Python branch's choices", async () => {
-  const files = { "d.py": inDag("@task.branch\ndef pick(ds): return 'a' if ds else 'b'\npick() >> [add('a')(), add('b')()] >> add('end')()") };
+  const files = {
+    "d.py": inDag(
+      "@task.branch\ndef pick(ds): return 'a' if ds else 'b'\npick() >> [add('a')(), add('b')()] >> add('end')()",
+    ),
+  };
   const { dags } = await afterEdit(files, "add('end')", "add('end', trigger_rule='none_failed')");
   expect(dags[0].behaviour[0]).toBe("If `pick` chooses `a`, `end` used to be skipped and now runs.");
 });

@@ -43,7 +43,10 @@ export interface VersionOptions extends Pick<DiffOptions, "work" | "now"> {
   dagId?: string;
 }
 
-function loadErrors({ dags, problems, failedEntries }: Version["evaluation"], dagId: string | undefined): Problem[] {
+function loadErrors(
+  { dags, problems, failedEntries }: Version["evaluation"],
+  dagId: string | undefined,
+): Problem[] {
   const refused = new Set(dags.filter(({ id, loads }) => !loads && (dagId ?? id) === id).map(({ id }) => id));
   const mayBeLost = failedEntries.length > 0 && dags.every(({ id }) => id !== dagId);
   return problems.filter(
@@ -58,7 +61,9 @@ function uncertain(own: Version["evaluation"], other: Version["evaluation"]): Da
   const known = new Set([...own.failedEntries, ...own.dags.map(({ entry }) => entry)]);
   // A Dag may have moved to a file that is new.
   const isAnyAtRisk = wasStopped(other) || other.failedEntries.some((entry) => !known.has(entry));
-  return own.dags.filter(({ id, entry }) => !ids.has(id) && (isAnyAtRisk || other.failedEntries.includes(entry)));
+  return own.dags.filter(
+    ({ id, entry }) => !ids.has(id) && (isAnyAtRisk || other.failedEntries.includes(entry)),
+  );
 }
 
 const wasStopped = ({ problems }: Version["evaluation"]): boolean =>
@@ -85,7 +90,8 @@ export async function compareVersions(
       : undefined;
   const [oldCode, newCode] = (surveys ?? []).map((survey, at) => ({ survey, files: sources![at]!.files }));
   const code = oldCode && new CodeComparer(oldCode, newCode!, new Set(changedFiles));
-  if (!code && old.dags.length > 0 && now.dags.length > 0) unseen.push("The code of the tasks was not compared.");
+  if (!code && old.dags.length > 0 && now.dags.length > 0)
+    unseen.push("The code of the tasks was not compared.");
 
   const lost = uncertain(old, now);
   const isUntold: Untold = (subject) => [before, after].some((each) => each.isUntold?.(subject));
@@ -95,20 +101,38 @@ export async function compareVersions(
 
   const mended = wasStopped(old) ? [] : uncertain(now, old).filter(isChosen);
   const untold = [...new Set(dags.flatMap((diff) => diff.unseen))].sort();
-  const partial = new Set([old, now].flatMap(({ problems }) => problems.filter((each) => each.code === "incomplete-graph").map(({ file }) => file)));
-  const guessed = after.source && changedFiles.length > 0 ? [...partial].filter((file) => filesThatMaySee(after.source!.files, changedFiles).has(file)) : [];
+  const partial = new Set(
+    [old, now].flatMap(({ problems }) =>
+      problems.filter((each) => each.code === "incomplete-graph").map(({ file }) => file),
+    ),
+  );
+  const guessed =
+    after.source && changedFiles.length > 0
+      ? [...partial].filter((file) => filesThatMaySee(after.source!.files, changedFiles).has(file))
+      : [];
   if (wasStopped(old)) unseen.push("No Dag was compared, since the old version did not run.");
-  if (lost.some(isChosen)) unseen.push(`The new version does not load far enough to compare ${named(lost.filter(isChosen))}.`);
-  if (mended.length > 0) unseen.push(`The old version does not load in full, and may have had ${named(mended)} too.`);
+  if (lost.some(isChosen))
+    unseen.push(`The new version does not load far enough to compare ${named(lost.filter(isChosen))}.`);
+  if (mended.length > 0)
+    unseen.push(`The old version does not load in full, and may have had ${named(mended)} too.`);
   if (untold.length > 0) unseen.push(`Only one version tells ${untold.map(quote).join(", ")}.`);
   if (guessed.length > 0)
-    unseen.push(`The Dags of ${plural(guessed.length, "file")} depend on packages that the sandbox lacks, and were read in part: ${listOf(guessed.map(quote))}.`);
+    unseen.push(
+      `The Dags of ${plural(guessed.length, "file")} depend on packages that the sandbox lacks, and were read in part: ${listOf(guessed.map(quote))}.`,
+    );
 
   const errors = loadErrors(now, dagId);
-  const isStillThere = ({ file, message }: Problem): boolean => errors.some((each) => each.file === file && each.message === message);
+  const isStillThere = ({ file, message }: Problem): boolean =>
+    errors.some((each) => each.file === file && each.message === message);
   const oldErrors = loadErrors(old, dagId)
     .filter((each) => !isStillThere(each))
-    .map((each): Problem => ({ ...each, severity: "warning", message: `In the old version: ${each.message}` }));
-  const unexplained = unexplainedFiles([before, after], changedFiles, { dags: all, surveys: surveys ?? [], inCode: code?.explained });
+    .map(
+      (each): Problem => ({ ...each, severity: "warning", message: `In the old version: ${each.message}` }),
+    );
+  const unexplained = unexplainedFiles([before, after], changedFiles, {
+    dags: all,
+    surveys: surveys ?? [],
+    inCode: code?.explained,
+  });
   return { dags, unexplained, unseen, problems: [...oldErrors, ...errors] };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { evaluateSource, PRELUDE } from "../../worker-sandbox/testing/evaluate-source.ts";
+import { diffDags } from "../diff/diff.ts";
 import { toDot } from "./dot.ts";
 import { toMermaid } from "./mermaid.ts";
 import { toSvg } from "./svg.ts";
@@ -97,4 +98,38 @@ test("a picture does not show a literal that looks secret", async () => {
   expect(svg).toContain("password ***");
   expect(svg).toContain("kg");
   expect(svg).not.toContain("hunter2");
+});
+
+const inGroup = async (code) =>
+  dagsOf(`const g = dag.taskGroup("g"), a = task("a", g), b = task("b", g), c = task("c"); ${code}`);
+const compared = async (before, after) => ({
+  id: "d",
+  ...diffDags(await inGroup(before), await inGroup(after))[0].merged,
+});
+
+test("every format tells a removed edge and an added one by a sign", async () => {
+  const picture = await compared("a.before(b);", "a.before(c);");
+  expect(toDot([picture])).toMatch(/t0 -> t2 .*label="\+".*\n.*t0 -> t1 .*label="−".*dashed/);
+  expect(toSvg([picture])).toMatch(
+    /data-change="added">.*>\+<\/text>.*\n.*data-change="removed">.*>−<\/text>/,
+  );
+  expect(toMermaid([picture]).match(/-->\|/g)).toHaveLength(2);
+});
+
+test.each([
+  ["a.before(b);", "", []],
+  ["c.after(a, b);", "c.after(a);", ['data-edge="order" data-change="changed"']],
+])("a collapsed group that lost an edge is marked: %s", async (before, after, edges) => {
+  const svg = toSvg([await compared(before, after)], { collapsed: new Set(["g"]) });
+  expect(svg).toMatch(/data-task-id="g" data-change="changed".*>~ g</);
+  expect(svg.match(/data-edge="\w+" data-change="\w+"/g) ?? []).toEqual(edges);
+});
+
+test("every format writes out the states of a run", async () => {
+  const states = new Map(Object.entries({ "g.a": "success", "g.b": "failed", c: "upstream_failed" }));
+  const picture = { ...(await inGroup(""))[0], states };
+  expect(toDot([picture])).toContain('label="g.b (failed)"');
+  expect(toMermaid([picture])).toContain("#40;failed#41;");
+  const svg = toSvg([picture], { collapsed: new Set(["g"]) });
+  expect(svg.match(/(?<=>)\w*(?:failed|success)(?=<)/g).sort()).toEqual(["failed", "upstream_failed"]);
 });

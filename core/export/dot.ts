@@ -1,7 +1,19 @@
 import type { EdgeKind, TaskKind } from "../graph/graph.ts";
 import type { Direction } from "../layout/types.ts";
 import type { Mark } from "../scene/marks.ts";
-import { COLOURS, colourOf, MARK_STYLES, markOfEdge, signed, taskLabel, edgeCaption, indented, nest, type Picture, visible } from "./picture.ts";
+import {
+  COLOURS,
+  colourOf,
+  edgeCaption,
+  indented,
+  MARK_STYLES,
+  markOfEdge,
+  nest,
+  type Picture,
+  signed,
+  taskLabel,
+  visible,
+} from "./picture.ts";
 
 const EDGE_STYLES: Record<EdgeKind, string> = {
   data: `color="${COLOURS.data}", penwidth=2`,
@@ -39,15 +51,21 @@ export function toDot(pictures: Picture[], direction: Direction = "LR"): string 
     const { lines, nameOf } = nest(picture, pictures.length > 1 ? `d${index}` : "", {
       task(name, { id, kind }) {
         const [mark, state, shape] = [picture.marks?.tasks.get(id), picture.states?.get(id), SHAPES[kind]];
-        const look = tinted(mark ? MARK_STYLES[mark].stroke : state && colourOf(state), mark, shape ? [] : ["rounded"]);
+        const look = tinted(
+          mark ? MARK_STYLES[mark].stroke : state && colourOf(state),
+          mark,
+          shape ? [] : ["rounded"],
+        );
         return `${name} [label=${quoted(taskLabel(picture, id))}${shape ? `, shape=${shape}, style=solid` : ""}${look}];`;
       },
-      group: (name, group, inside) => cluster(name, signed(group.name, picture.marks?.groups.get(group.id)), inside),
+      group: (name, group, inside) =>
+        cluster(name, signed(group.name, picture.marks?.groups.get(group.id)), inside),
     });
     for (const edge of picture.edges) {
       const mark = markOfEdge(picture, edge);
       const caption = signed(edgeCaption(edge), mark);
-      const look = (caption && `, label=${quoted(caption)}`) + tinted(mark && MARK_STYLES[mark].stroke, mark, []);
+      const look =
+        (caption && `, label=${quoted(caption)}`) + tinted(mark && MARK_STYLES[mark].stroke, mark, []);
       lines.push(`${nameOf(edge.from)} -> ${nameOf(edge.to)} [${EDGE_STYLES[edge.kind]}${look}];`);
     }
     return cluster(`d${index}`, picture.id, indented(lines));

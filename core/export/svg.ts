@@ -3,8 +3,8 @@
 import type { Task } from "../graph/graph.ts";
 import { routePath, routeSegments } from "../layout/route.ts";
 import type { Box } from "../layout/types.ts";
-import { CARD, type Port, shorten, textCells } from "../scene/card.ts";
 import { mostTelling, type TaskState } from "../runs/states.ts";
+import { CARD, type Port, shorten, textCells } from "../scene/card.ts";
 import { type Mark, markOfEdges } from "../scene/marks.ts";
 import { describeRead, pointsOn, readPath, type SceneRead } from "../scene/reads.ts";
 import {
@@ -83,10 +83,17 @@ function drawState(state: TaskState, right: number): string {
   const width = state.length * 6.1 + 12;
   const x = right - width - 8;
   const tag = element("rect", { x, y: -8, width, height: 15, rx: 7.5, fill: colourOf(state) });
-  return tag + text(state, x + width / 2, 3, { "text-anchor": "middle", "font-size": 10, fill: COLOURS.surface });
+  return (
+    tag + text(state, x + width / 2, 3, { "text-anchor": "middle", "font-size": 10, fill: COLOURS.surface })
+  );
 }
 
-function drawNode({ card, box }: SceneNode, mark: Mark | undefined, state: TaskState | undefined, secrets: string[]): string {
+function drawNode(
+  { card, box }: SceneNode,
+  mark: Mark | undefined,
+  state: TaskState | undefined,
+  secrets: string[],
+): string {
   const { width, height } = box;
   const rowY = (row: number): number => CARD.header + (row + 0.5) * CARD.row + 4;
   const parts = [
@@ -108,7 +115,11 @@ function drawNode({ card, box }: SceneNode, mark: Mark | undefined, state: TaskS
     state ? drawState(state, width) : "",
   ];
   const place = `translate(${Math.round(box.x * 100) / 100} ${Math.round(box.y * 100) / 100})`;
-  return element("g", { "data-task-id": card.id, "data-change": mark, "data-state": state, transform: place }, parts.join(""));
+  return element(
+    "g",
+    { "data-task-id": card.id, "data-change": mark, "data-state": state, transform: place },
+    parts.join(""),
+  );
 }
 
 function drawEdge({ kind, route, label }: SceneEdge, { direction }: Scene, mark: Mark | undefined): string {

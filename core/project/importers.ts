@@ -7,7 +7,7 @@ import { type Files, unlessUnreadable } from "./project.ts";
 import { codeOf, importedNames } from "./python-imports.ts";
 import { isOutsideProject, mayImport } from "./resolve.ts";
 
-const isCode = (path: string): boolean => isPython(path) || mayImport(path);
+export const isCode = (path: string): boolean => isPython(path) || mayImport(path);
 const isSettings = (path: string): boolean => /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(path);
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]*)/g;

@@ -1,3 +1,4 @@
+import { DAG_OPTIONS, TASK_OPTIONS } from "../../sdk/options.ts";
 import { cycleProblem } from "../graph/build-dag.ts";
 import {
   type DagGraph,
@@ -13,6 +14,7 @@ import {
 import type { Problem } from "../graph/problem.ts";
 import { findCycle } from "../graph/topology.ts";
 import { dagOptions, taskOptions } from "./options.ts";
+import { otherOptionsOf } from "./other-options.ts";
 import type { PythonDagRecord, PythonTaskRecord } from "./records.ts";
 
 /** Leads from the sites of one file's run to those of the evaluation. */
@@ -29,6 +31,7 @@ function buildTask(
     kind: "handler",
     language: "python",
     options: taskOptions(task.options, dag),
+    ...otherOptionsOf(task.options, TASK_OPTIONS),
     declared,
     called: declared,
     handlers: body === null ? [] : renumber([body]),
@@ -102,6 +105,7 @@ export function buildPythonDag(
     cyclic: cycle !== undefined,
     ...timing,
     timeZone: timeZone === "UTC" ? undefined : timeZone,
+    ...otherOptionsOf(record.options, DAG_OPTIONS),
     params: record.params,
     paramRules: record.paramRules ?? undefined,
     taskDefaults: taskOptions(record.defaults, options),

@@ -33,11 +33,16 @@ def mutations(text: str) -> str:
         starts.append(starts[-1] + len(line))
     found, nodes = [], [ast.parse(text)]
     for node in nodes:
-        if isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+        if isinstance(node, ast.JoinedStr) or (
+            isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        ):
             continue
         nodes += ast.iter_child_nodes(node)
         for variant in _variants(node):
-            start, end = starts[node.lineno - 1] + node.col_offset, starts[node.end_lineno - 1] + node.end_col_offset
+            start, end = (
+                starts[node.lineno - 1] + node.col_offset,
+                starts[node.end_lineno - 1] + node.end_col_offset,
+            )
             found.append((start, end, variant))
     return json.dumps(found)
 

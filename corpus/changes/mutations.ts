@@ -17,22 +17,31 @@ function variantOf(node) {
   if (ts.isNumericLiteral(node)) return `${Number(node.text) + 1}`;
   if (node.kind === ts.SyntaxKind.TrueKeyword) return "false";
   if (ts.isExpressionStatement(node)) return ";";
-  return node.parent?.operatorToken === node && Object.hasOwn(SWAPS, node.getText()) ? SWAPS[node.getText()] : undefined;
+  return node.parent?.operatorToken === node && Object.hasOwn(SWAPS, node.getText())
+    ? SWAPS[node.getText()]
+    : undefined;
 }
 
 function inScript(path, text) {
   const nodes = [parsed(path, text)];
   for (const node of nodes)
     ts.forEachChild(node, (child) => {
-      if (!ts.isTypeNode(child) && !ts.isImportDeclaration(child) && !ts.isExportDeclaration(child)) nodes.push(child);
+      if (!ts.isTypeNode(child) && !ts.isImportDeclaration(child) && !ts.isExportDeclaration(child))
+        nodes.push(child);
     });
-  return nodes.flatMap((node) => (variantOf(node) ? { start: node.getStart(), end: node.end, insert: variantOf(node) } : []));
+  return nodes.flatMap((node) =>
+    variantOf(node) ? { start: node.getStart(), end: node.end, insert: variantOf(node) } : [],
+  );
 }
 
 function inPython(text) {
   const bytes = Buffer.from(text);
   const offsetOf = (at) => bytes.subarray(0, at).toString().length;
-  return JSON.parse(python.mutations(text)).map(([start, end, insert]) => ({ start: offsetOf(start), end: offsetOf(end), insert }));
+  return JSON.parse(python.mutations(text)).map(([start, end, insert]) => ({
+    start: offsetOf(start),
+    end: offsetOf(end),
+    insert,
+  }));
 }
 
 /** The last word of each line that has no comment. */
@@ -51,7 +60,8 @@ export function mutationsOf(path, text) {
 /** The same file with other layout, quotes, comments and line ends. */
 export function reformatted(path, text) {
   if (path.endsWith(".py")) return `# A new comment\n\n${python.reprinted(text)}\n`.replaceAll("\n", "\r\n");
-  if (path.endsWith(".ts")) return `// A new comment\n${ts.createPrinter({ removeComments: true }).printFile(parsed(path, text))}`;
+  if (path.endsWith(".ts"))
+    return `// A new comment\n${ts.createPrinter({ removeComments: true }).printFile(parsed(path, text))}`;
   if (path.endsWith(".json")) return JSON.stringify(JSON.parse(text), null, 7);
   return path.endsWith(".sql") ? text.replace(/\r?\n/g, "\r\n") : `# A new comment\n${text}`;
 }

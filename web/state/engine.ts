@@ -63,7 +63,8 @@ export function chooseEngine(engine: OwnEngine | undefined): void {
 export async function separateEngine({ files, entry }: EngineRequest): Promise<GraphSandbox> {
   const { engine } = own.getState();
   if (engine) return new GraphSandbox(engine.spawn);
-  if (!python && pythonEntries({ files: receivedFiles(files), entry }).length === 0) return new GraphSandbox(spawnGraphFrame);
+  if (!python && pythonEntries({ files: receivedFiles(files), entry }).length === 0)
+    return new GraphSandbox(spawnGraphFrame);
   return new GraphSandbox((await import("../../worker-sandbox/python/browser-host.ts")).spawnPythonFrame);
 }
 

@@ -1,5 +1,4 @@
 import type { Survey, SurveyRequest } from "../../core/code/survey.ts";
-import { decodeSurvey } from "../wire/survey.ts";
 import type { Intent } from "../../core/edits/intent.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { OptionSource } from "../../core/edits/typescript/option-sources.ts";
@@ -8,6 +7,7 @@ import type { Engine, EngineRequest } from "../../core/workspace/engine.ts";
 import type { GraphGuest, SentRequest } from "../guest/graph-guest.ts";
 import { Decoder } from "../wire/decode.ts";
 import { fileChangesBetween } from "../wire/file-changes.ts";
+import { decodeSurvey } from "../wire/survey.ts";
 import { answerOf, type GuestWorker, started } from "./guest-worker.ts";
 
 type Worker = GuestWorker<GraphGuest>;

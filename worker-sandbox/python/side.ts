@@ -1,6 +1,6 @@
+import { pythonSurveyor } from "../../core/python/code/surveyor.ts";
 import { pythonFormat } from "../../core/python/edits/literals.ts";
 import { PythonDraft } from "../../core/python/edits/syntax.ts";
-import { pythonSurveyor } from "../../core/python/code/surveyor.ts";
 import { pythonWriter } from "../../core/python/edits/writer.ts";
 import type { PythonSide } from "../guest/graph-guest.ts";
 import { MixedEvaluator } from "./evaluate.ts";

@@ -4,7 +4,12 @@ import type { Survey } from "../../core/code/survey.ts";
 export function decodeSurvey(wire: unknown): Survey {
   const [text, number] = [v.string(), v.number()];
   const span = { file: text, start: number, end: number };
-  const code = { argument: v.optional(text), parts: v.array(number), wiring: text, unfollowed: v.array(text) };
+  const code = {
+    argument: v.optional(text),
+    parts: v.array(number),
+    wiring: text,
+    unfollowed: v.array(text),
+  };
   const schema = v.object({
     parts: v.array(v.object({ ...span, name: text, fingerprint: text, via: v.array(v.object(span)) })),
     owners: v.array(v.object({ dag: text, task: v.optional(text), code: v.array(v.object(code)) })),

@@ -40,7 +40,9 @@ const syntaxBehind = (sources: Sources, node: PyNode): PyNode[] =>
 /** The call at a site, and the decorators of the function that it calls. */
 function callsAt(sources: Sources, site: number | undefined): PyNode[] {
   const { calls, callee } = chainOf(site === undefined ? undefined : sources.call(site));
-  const decorators = (callee ? syntaxBehind(sources, callee) : []).flatMap((each) => each.decorator_list ?? []);
+  const decorators = (callee ? syntaxBehind(sources, callee) : []).flatMap(
+    (each) => each.decorator_list ?? [],
+  );
   return [...calls, ...decorators.filter(({ node }) => node === "Call")];
 }
 
@@ -58,10 +60,12 @@ function entriesOf(sources: Sources, map: PyNode, open: PyNode[] = []): Given[] 
 
 /** A later one overrides an earlier. */
 function givenTo(sources: Sources, calls: PyNode[]): Given[] {
-  return calls.toReversed().flatMap(({ args, keywords }) => [
-    ...args!.map((value): Given => [undefined, value]),
-    ...keywords!.flatMap(({ arg, value }): Given[] => (arg ? [[arg, value!]] : entriesOf(sources, value!))),
-  ]);
+  return calls
+    .toReversed()
+    .flatMap(({ args, keywords }) => [
+      ...args!.map((value): Given => [undefined, value]),
+      ...keywords!.flatMap(({ arg, value }): Given[] => (arg ? [[arg, value!]] : entriesOf(sources, value!))),
+    ]);
 }
 
 function heldValues(dag: DagGraph, task: Task | undefined): Map<string, JsonValue> {
@@ -95,10 +99,15 @@ export function argumentsWithCode(sources: Sources, dag: DagGraph, task?: Task):
     const outer = (): Given[] => declared.slice(1).flatMap((site) => givenAt([site]));
     const given = named.get(name) ?? outer().find(([each]) => each === name)?.[1];
     const unnamed = [...defaults, ...own].filter(
-      ([each, { node }]) => /^(?:|op_(?:kw)?args|timetable|schedule_interval)$/.test(each ?? "") && node !== "Constant",
+      ([each, { node }]) =>
+        /^(?:|op_(?:kw)?args|timetable|schedule_interval)$/.test(each ?? "") && node !== "Constant",
     );
     if (given) found.set(name, [given]);
-    else found.set("arguments", unnamed.map(([, each]) => each));
+    else
+      found.set(
+        "arguments",
+        unnamed.map(([, each]) => each),
+      );
   }
   return found;
 }

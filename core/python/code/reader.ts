@@ -10,7 +10,7 @@ import {
 } from "../../code/pieces.ts";
 import type { Task } from "../../graph/graph.ts";
 import { isPython } from "../../project/paths.ts";
-import { type PyNode, type PythonDraft, startOf } from "../edits/syntax.ts";
+import { descendants, encloses, type PyNode, type PythonDraft, startOf } from "../edits/syntax.ts";
 import { chainOf } from "./arguments.ts";
 import { Follower, isNode, type Sources, spanOf } from "./follow.ts";
 import { isDefinition } from "./scopes.ts";
@@ -70,6 +70,9 @@ export class PythonCode implements Sources {
       (site) => this.#index(sites[site]!.file)?.definitionsByStart.get(sites[site]!.start) ?? [],
     );
     const { calls, callee } = chainOf(task.declared.length > 0 ? this.call(task.declared[0]!) : undefined);
+    // The site of a lambda is its whole lines.
+    const isOnLines = (node: PyNode) => (site: number) => node.file.path === sites[site]!.file && encloses(sites[site]!, node);
+    const lambdas = (functions.length > 0 ? [] : calls.flatMap(descendants)).filter((node) => node.node === "Lambda" && node.parent!.node === "Call" && task.handlers.some(isOnLines(node)));
     const given = calls
       .flatMap(({ keywords }) => keywords!)
       .flatMap(({ arg, value }) => (FUNCTION_ARGUMENT.test(arg ?? "") ? [value!] : []));
@@ -78,7 +81,7 @@ export class PythonCode implements Sources {
       isNode(value) && (value.node === "ClassDef" || value.decorator_list?.length) ? [value] : [],
     );
     return [
-      ...[...functions, ...definitions].map((node) => this.#piece(node)),
+      ...[...functions, ...lambdas, ...definitions].map((node) => this.#piece(node)),
       ...given.flatMap((node) => this.follow(node, lookup)),
     ];
   }

@@ -26,15 +26,25 @@ const change = ({ mark, text }: { mark?: Mark; text: string }, look = ""): React
 );
 
 const heading = (text: string): ReactNode => <h3 className="heading">{text}</h3>;
-const under = (title: string, rows: ReactNode[]): ReactNode[] => (rows.length > 0 ? [heading(title), ...rows] : []);
+const under = (title: string, rows: ReactNode[]): ReactNode[] =>
+  rows.length > 0 ? [heading(title), ...rows] : [];
 const sentences = (texts: string[]): ReactNode[] => texts.map((text) => sentence(text));
 
 function rowsOfSection({ diffs, status, lines, effects, behaviour }: Section): ReactNode[] {
   const { id } = diffs[0]!;
-  const changes = lines.flatMap((line) => [change(line), ...(line.excerpt ?? []).map((row) => change(row, "excerpt mono"))]);
+  const changes = lines.flatMap((line) => [
+    change(line),
+    ...(line.excerpt ?? []).map((row) => change(row, "excerpt mono")),
+  ]);
   const told = [...under("Behaviour", sentences(behaviour)), ...under("On deploy", sentences(effects))];
   return [
-    <button key={id} type="button" className="item" disabled={status === "removed"} onClick={() => showDag(id)}>
+    <button
+      key={id}
+      type="button"
+      className="item"
+      disabled={status === "removed"}
+      onClick={() => showDag(id)}
+    >
       <b className="spacer clip mono">{idList(diffs.map((diff) => diff.id))}</b>
       <kbd>{diffs[0]!.status}</kbd>
     </button>,
@@ -47,7 +57,9 @@ function rowsOf(result: ProjectDiff): ReactNode[] {
   const { problems, unexplained, unseen } = result;
   const files = unexplained.map((text) => change({ mark: "changed", text }, "mono"));
   return [
-    ...problems.map(({ file, line, severity, message }) => sentence(`${file}:${line}: ${message}`, `tone-${severity}`)),
+    ...problems.map(({ file, line, severity, message }) =>
+      sentence(`${file}:${line}: ${message}`, `tone-${severity}`),
+    ),
     ...sectionsOf(result).flatMap(rowsOfSection),
     ...under("Not explained", files.length > 0 ? [sentence(UNEXPLAINED), ...files] : []),
     ...under("Not seen", sentences(unseen)),

@@ -43,11 +43,18 @@ async function requestFor(files: Map<string, string>): Promise<EngineRequest> {
 }
 
 /** Git's word is taken for the files that the page has no text of. */
-function changedFiles({ changed = [], ignored }: Base, old: Map<string, string>, now: Map<string, string>): string[] {
+function changedFiles(
+  { changed = [], ignored }: Base,
+  old: Map<string, string>,
+  now: Map<string, string>,
+): string[] {
   const skipped = new Set(ignored);
   const isOwn = (path: string): boolean => !skipped.has(path) && !isPackageFile(path) && !isOnNoDisk(path);
-  const isUnread = (path: string): boolean => isOutsideProject(path) || faultIn(now.get(path) ?? "") !== undefined;
-  const differing = [...old.keys(), ...now.keys()].filter((path) => isOwn(path) && old.get(path) !== now.get(path));
+  const isUnread = (path: string): boolean =>
+    isOutsideProject(path) || faultIn(now.get(path) ?? "") !== undefined;
+  const differing = [...old.keys(), ...now.keys()].filter(
+    (path) => isOwn(path) && old.get(path) !== now.get(path),
+  );
   return [...new Set([...differing, ...changed.filter(isUnread)])];
 }
 
@@ -57,7 +64,9 @@ async function compare(base: Base, isWanted: () => boolean): Promise<void> {
   // Its own, so that the warm worker keeps the caches of the present text, and no keystroke waits.
   const sandbox = await separateEngine(request);
   const wasThere = request.entry === undefined ? base.files.size > 0 : base.files.has(request.entry);
-  const evaluation = wasThere ? await guarded(sandbox.evaluate(request)) : useGraph.getInitialState().evaluation;
+  const evaluation = wasThere
+    ? await guarded(sandbox.evaluate(request))
+    : useGraph.getInitialState().evaluation;
   if (!isWanted()) return sandbox.dispose();
 
   let isOn = true;
@@ -69,7 +78,11 @@ async function compare(base: Base, isWanted: () => boolean): Promise<void> {
   };
   const versionOf = (own: EngineRequest, run: Evaluation): Version => ({
     evaluation: run,
-    source: { files: receivedFiles(own.files), entry: own.entry, survey: (asked) => inTurn(() => sandbox.survey(own, asked)) },
+    source: {
+      files: receivedFiles(own.files),
+      entry: own.entry,
+      survey: (asked) => inTurn(() => sandbox.survey(own, asked)),
+    },
   });
   let [isBusy, isStale] = [false, false];
   async function update(): Promise<void> {
@@ -79,10 +92,14 @@ async function compare(base: Base, isWanted: () => boolean): Promise<void> {
       await caughtUp();
       isStale = false;
       const present = projectRequest();
-      const result = await compareVersions(versionOf(request, evaluation), versionOf(present, useGraph.getState().evaluation), {
-        changedFiles: changedFiles(base, request.files, present.files),
-        work: WORK,
-      });
+      const result = await compareVersions(
+        versionOf(request, evaluation),
+        versionOf(present, useGraph.getState().evaluation),
+        {
+          changedFiles: changedFiles(base, request.files, present.files),
+          work: WORK,
+        },
+      );
       if (isOn && !isStale) showResult(result);
     }
     isBusy = false;
@@ -112,7 +129,8 @@ async function begin(base: Base | Promise<Base>): Promise<void> {
   if (isStillOpen()) showSidebarTab("changes");
 }
 
-export const compareWith = (name: string, files: Map<string, string>): Promise<void> => begin({ name, files });
+export const compareWith = (name: string, files: Map<string, string>): Promise<void> =>
+  begin({ name, files });
 
 /** A commit or a checkout moves a ref and need touch no file of the project, so the server is asked. */
 async function baseAt(ref: string): Promise<Base> {
@@ -148,4 +166,3 @@ export async function askForRef(): Promise<void> {
   });
   if (ref?.trim()) await compareWithGit(ref.trim());
 }
-

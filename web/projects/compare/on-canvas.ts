@@ -38,10 +38,12 @@ function mark(): void {
 export function showOnCanvas(base: Evaluation): () => void {
   let shown: string | undefined;
   const draw = (): void => {
-    const inCode = (useComparison.getState().result?.dags ?? []).flatMap(({ id, taskChanges }): [string, string[]][] => {
-      const tasks = taskChanges.filter(({ code }) => code.length > 0).map(({ task }) => task);
-      return tasks.length > 0 ? [[id, tasks]] : [];
-    });
+    const inCode = (useComparison.getState().result?.dags ?? []).flatMap(
+      ({ id, taskChanges }): [string, string[]][] => {
+        const tasks = taskChanges.filter(({ code }) => code.length > 0).map(({ task }) => task);
+        return tasks.length > 0 ? [[id, tasks]] : [];
+      },
+    );
     if (shown === JSON.stringify(inCode)) return;
     shown = JSON.stringify(inCode);
     drawInstead(overlayOn(base, new Map(inCode)));

@@ -16,7 +16,9 @@ export function typescriptSurveyor({ files }: Version): Surveyor {
       const { body } = file.program;
       const statements = body.map((node) => {
         const tokens = tokensOf(childOf(rootOf(file), node), () => undefined) as string[];
-        return tokens.length > 0 && "id" in node ? [...declaredBy(node).map(([name]) => name), ...tokens] : tokens;
+        return tokens.length > 0 && "id" in node
+          ? [...declaredBy(node).map(([name]) => name), ...tokens]
+          : tokens;
       });
       const own = body.filter(({ type }) => type === "VariableDeclaration");
       return {
