@@ -77,6 +77,8 @@ export interface Task {
   operator?: TaskOperator;
   /** By the names of the option table. Without `taskId`, and without the `queue` that the Dag supplies. */
   options: Options;
+  /** The options that the table lacks, such as callbacks, by their names in the code. */
+  otherOptions?: Options;
   /** In the call's order, then the unwired ones. */
   inputs: Input[];
   /** The `dag.task(…)`, `dag.if(…)` or `dag.switch(…)` call. */
@@ -205,6 +207,8 @@ export interface DagGraph {
   target?: { major: number; minor: number };
   /** A cron schedule or a preset is `schedule` here. Other schedules have the fields below. */
   options: Options;
+  /** As a task's. */
+  otherOptions?: Options;
   /** The zone in which its cron schedule is read, if not UTC: a name, or an offset such as `+09:00`. */
   timeZone?: string;
   /** The seconds of a `timedelta` schedule. */

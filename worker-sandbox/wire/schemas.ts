@@ -75,6 +75,7 @@ const task = v.object({
   outlets: v.optional(v.array(asset)),
   selfSkip: v.optional(v.picklist(["exception", "existing-run"])),
   rendersInputs: flag,
+  otherOptions: v.optional(options),
   templateFields: v.optional(v.array(text)),
   empty: flag,
   scripted: v.optional(text),
@@ -121,6 +122,7 @@ export const dagSchema = v.object({
       manual: v.object({ start: v.number(), end: v.number() }),
     }),
   ),
+  otherOptions: v.optional(options),
   params: v.optional(options),
   paramRules: v.optional(
     v.record(
