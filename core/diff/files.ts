@@ -11,8 +11,7 @@ import type { Version } from "./versions.ts";
 /** The ids of the Dags whose code is worth reading. Only imports within the folder can be told from the text. */
 export function dagsInReach({ evaluation, source }: Version, changed: string[]): string[] {
   if (!source) return [];
-  const isImported = (path: string): boolean =>
-    isCode(path) && !isOutsideProject(path);
+  const isImported = (path: string): boolean => isCode(path) && !isOutsideProject(path);
   const seeing = changed.every(isImported) ? filesThatMaySee(source.files, changed) : undefined;
   const sees = ({ entry, tasks }: DagGraph): boolean =>
     !seeing || seeing.has(entry) || tasks.some((task) => task.entry && seeing.has(task.entry));

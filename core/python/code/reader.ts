@@ -71,8 +71,11 @@ export class PythonCode implements Sources {
     );
     const { calls, callee } = chainOf(task.declared.length > 0 ? this.call(task.declared[0]!) : undefined);
     // The site of a lambda is its whole lines.
-    const isOnLines = (node: PyNode) => (site: number) => node.file.path === sites[site]!.file && encloses(sites[site]!, node);
-    const lambdas = (functions.length > 0 ? [] : calls.flatMap(descendants)).filter((node) => node.node === "Lambda" && node.parent!.node === "Call" && task.handlers.some(isOnLines(node)));
+    const isOnLines = (node: PyNode) => (site: number) =>
+      node.file.path === sites[site]!.file && encloses(sites[site]!, node);
+    const lambdas = (functions.length > 0 ? [] : calls.flatMap(descendants)).filter(
+      (node) => node.node === "Lambda" && node.parent!.node === "Call" && task.handlers.some(isOnLines(node)),
+    );
     const given = calls
       .flatMap(({ keywords }) => keywords!)
       .flatMap(({ arg, value }) => (FUNCTION_ARGUMENT.test(arg ?? "") ? [value!] : []));
