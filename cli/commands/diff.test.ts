@@ -29,7 +29,7 @@ test("OLD NEW in every format", () => {
   ~ task publish: triggerRule: (default) → "all_done"
   Behaviour:
     ${sentence}\n`);
-  expect(run("markdown").stdout).toMatch(/- If `validate` fails.*```diff\n\+ task log.*```mermaid/s);
+  expect(run("markdown").stdout).toMatch(/```diff\n\+ task log.*- If `validate` fails.*```mermaid/s);
   expect(run("svg").stdout).toContain('data-task-id="log" data-change="added"');
 });
 
