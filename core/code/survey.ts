@@ -28,7 +28,7 @@ export interface Survey {
   /** A Dag's own code has no `task`. */
   owners: { dag: string; task?: string; code: SurveyedCode[] }[];
   /** Two versions of a file mean the same if they share a fingerprint. One that cannot be read has none. */
-  files: { path: string; fingerprints: string[] }[];
+  files: { path: string; fingerprints: string[]; wasRead: boolean }[];
 }
 
 export interface FileTokens {
@@ -46,7 +46,7 @@ export interface Surveyor {
   argumentsOf?(dag: DagGraph, task?: Task): Map<string, Root>;
 }
 
-const digest = (text: string): string => bytesToHex(sha256(text)).slice(0, 24);
+const digest = (text: string): string => (text.length < 500 ? text : bytesToHex(sha256(text)));
 
 /** A Dag's file was run, and its outcome is compared. So there the order of statements and the names of variables may change. */
 function spellingsOf({ statements, variables }: FileTokens, wasRun: boolean): string[] {
@@ -62,7 +62,7 @@ function spellingsOf({ statements, variables }: FileTokens, wasRun: boolean): st
 }
 
 export function surveyOf(
-  { files, evaluation }: Version,
+  { files, evaluation, filesRead }: Version & { filesRead: ReadonlySet<string> },
   code: ProjectCode,
   surveyors: Surveyor[],
   request: SurveyRequest,
@@ -97,6 +97,10 @@ export function surveyOf(
     const [tokens] = surveyors.flatMap((each) => each.tokensOf(path) ?? []);
     return tokens ? spellingsOf(tokens, entries.has(path)) : [filePiece(files, path)!.tokens.join(" ")];
   };
-  const printed = request.files.map((path) => ({ path, fingerprints: spellings(path).map(digest) }));
+  const printed = request.files.map((path) => ({
+    path,
+    fingerprints: spellings(path).map(digest),
+    wasRead: filesRead.has(path),
+  }));
   return { parts, owners, files: printed };
 }

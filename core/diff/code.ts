@@ -32,6 +32,13 @@ type Line = { file: string; line: number; text: string };
 const NO_CODE: Code = { parts: [], wiring: "", unfollowed: [] };
 const isFile = ({ name, file }: SurveyedPart): boolean => name === file;
 
+/** It keeps the line breaks. */
+const withoutDocstrings = (text: string): string =>
+  text.replace(
+    /^([ \t]*(?:(?:async )?def |class |\)).*:\s*\n[ \t]*)("""|''')[\s\S]*?\2/gm,
+    (all, head: string) => head + all.slice(head.length).replace(/.+/g, ""),
+  );
+
 class Side {
   readonly #version: SurveyedVersion;
   readonly #owners: Map<string, SurveyedCode[]>;
@@ -63,7 +70,7 @@ class Side {
     for (const { file, start, end } of spans) {
       if (!this.#texts.has(file)) {
         const text = unlessUnreadable(() => this.#version.files.get(file)) ?? "";
-        this.#texts.set(file, { lines: new Lines(text), rows: text.split(/\r\n?|\n/) });
+        this.#texts.set(file, { lines: new Lines(text), rows: withoutDocstrings(text).split(/\r\n?|\n/) });
       }
       const { lines, rows } = this.#texts.get(file)!;
       for (let line = lines.lineAt(start), last = lines.lineAt(end); line <= last; line++)

@@ -29,52 +29,63 @@ function hasOtherFacts(diff: DagDiff): boolean {
 
 interface Found {
   dags: DagDiff[];
-  /** Of both versions, or of none. */
-  surveys: Survey[];
   /** The files in which a task's code was seen to differ. */
   inCode?: ReadonlySet<string>;
+  /** Of both versions, or of none. */
+  surveyFiles(paths: string[]): Promise<Survey[]>;
 }
 
-/** A file is explained if it means the same, holds changed code of a task, or may be read by a Dag whose facts changed. */
-export function unexplainedFiles(
+/**
+ * `reworded` are the changed files that differ in more than formatting. Of those, one is explained if it holds changed
+ * code of a task, or if a Dag whose facts changed is declared in it or may have read it while it loaded.
+ */
+export async function sortOutFiles(
   versions: Version[],
   changed: string[],
-  { dags, surveys, inCode }: Found,
-): string[] {
+  { dags, inCode, surveyFiles }: Found,
+): Promise<{ reworded: string[]; unexplained: string[] }> {
   const redeclared = new Set(dags.filter(hasOtherFacts).map(({ id }) => id));
-  const sides = versions.map(({ evaluation, source }, at) => {
+  const declarings = versions.map(({ evaluation }) => {
     const own = evaluation.dags.filter(({ id }) => redeclared.has(id));
-    const traces = own.flatMap(({ declared, tasks }) => [declared, ...tasks.map((task) => task.declared)]);
-    return {
-      source,
-      entries: new Set(evaluation.dags.map(({ entry }) => entry)),
-      declaring: new Set([
-        ...own.map(({ entry }) => entry),
-        ...traces.flat().flatMap((site) => evaluation.sites?.[site]?.file ?? []),
-      ]),
-      prints: new Map(surveys[at]?.files.map(({ path, fingerprints }) => [path, fingerprints])),
-    };
+    const sites = own.flatMap(({ declared, tasks }) => [
+      ...declared,
+      ...tasks.flatMap((task) => task.declared),
+    ]);
+    return new Set([
+      ...own.map(({ entry }) => entry),
+      ...sites.flatMap((at) => evaluation.sites?.[at]?.file ?? []),
+    ]);
   });
-  // The file of a Dag may have moved.
+  const doubtful = changed.filter((path) => !inCode?.has(path) && !declarings.some((some) => some.has(path)));
+  const surveys = doubtful.length > 0 ? await surveyFiles(doubtful) : [];
+  const sides = versions.map(({ evaluation, source }, at) => ({
+    source,
+    entries: new Set(evaluation.dags.map(({ entry }) => entry)),
+    declaring: [...declarings[at]!],
+    surveyed: new Map(surveys[at]?.files.map((file) => [file.path, file])),
+  }));
   const meansTheSame = (path: string): boolean =>
-    sides.some(({ prints, entries }, at) => {
-      const other = sides[1 - at]!;
+    sides.some(({ surveyed, entries }, at) => {
+      const [own = [], other] = [surveyed.get(path)?.fingerprints, sides[1 - at]!];
+      // The file of a Dag may have moved.
       const twins = entries.has(path) && !other.entries.has(path) ? [path, ...other.entries] : [path];
-      return twins.some((twin) => other.prints.get(twin)?.some((print) => prints.get(path)?.includes(print)));
+      return twins.some((twin) => other.surveyed.get(twin)?.fingerprints.some((each) => own.includes(each)));
     });
-  let open = changed.filter(
-    (path) =>
-      !inCode?.has(path) && !sides.some(({ declaring }) => declaring.has(path)) && !meansTheSame(path),
-  );
+  const same = new Set(doubtful.filter(meansTheSame));
+  let open = doubtful.filter((path) => !same.has(path));
   // Of the files around one entry, only those that it may read are in question.
-  const isInQuestion = new Set(sides.some(({ source }) => source?.entry !== undefined) ? [] : open);
-  for (const { source, declaring, entries } of sides) {
-    if (!source || (declaring.size === 0 && source.entry === undefined)) continue;
+  const inQuestion = new Set(sides.some(({ source }) => source?.entry !== undefined) ? [] : open);
+  for (const { source, declaring, entries, surveyed } of sides) {
     open = open.filter((path) => {
+      const mayExplain = declaring.length > 0 && surveyed.get(path)?.wasRead && !entries.has(path);
+      if (!source || (!mayExplain && source.entry === undefined)) return true;
       const seeing = filesThatMaySee(source.files, [path]);
-      if (seeing.has(source.entry!) || isOutsideProject(path)) isInQuestion.add(path);
-      return entries.has(path) || ![...declaring].some((file) => seeing.has(file));
+      if (seeing.has(source.entry!) || isOutsideProject(path)) inQuestion.add(path);
+      return !(mayExplain && declaring.some((file) => seeing.has(file)));
     });
   }
-  return open.filter((path) => isInQuestion.has(path)).sort();
+  return {
+    reworded: changed.filter((path) => !same.has(path)),
+    unexplained: open.filter((path) => inQuestion.has(path)).sort(),
+  };
 }

@@ -23,7 +23,7 @@ export const NO_CHANGE = "No change to tasks, edges, options or behaviour.";
 export const INCOMPLETE = "Not every case was played, so behaviour may differ in more ways.";
 export const UNEXPLAINED = "These files changed, and no Dag was seen to change with them:";
 
-const MOST = { excerptLines: 4, width: 120, ids: 8 };
+const MOST = { excerptLines: 6, width: 120, ids: 8 };
 
 type Told = Omit<ChangeLine, "mark">;
 
@@ -51,6 +51,10 @@ function rowsOf(value: JsonValue | undefined): string[] | undefined {
 function settingText({ name, before, after }: SettingChange): Told {
   const unset = /^(?:input |group$)|\./.test(name) ? "(none)" : "(default)";
   const [old, now] = [before, after].map((value) => (value === undefined ? unset : JSON.stringify(value)));
+  const words = (value: JsonValue | undefined) =>
+    typeof value === "string" && value.trim().split(/\s+/).join(" ");
+  if (old!.length > MOST.width && words(before) && words(before) === words(after))
+    return { text: `${name}: only in its spaces and line breaks` };
   const [olds, news] = [rowsOf(before), rowsOf(after)];
   if (olds && news && olds.length + news.length > 2 && old!.length + now!.length > MOST.width) {
     const excerpt = excerptOf(linesOnlyIn(olds, news, String), linesOnlyIn(news, olds, String));

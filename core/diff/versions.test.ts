@@ -78,9 +78,11 @@ describe("code", () => {
   });
 
   test("a callback's body counts for the Dag, and for the tasks that have it by default", async () => {
-    const result = await afterEdit(shared, "'oh'", "'no'");
+    const result = await afterEdit(shared, "print('oh')", `"""Why\n    so."""\n    print('no')`);
     expect(changedIn(result)).toEqual(["b.fetch"]);
-    expect(result.dags[1].code).toMatchObject([{ name: "alert", argument: "on_success_callback" }]);
+    expect(result.dags[1].code).toMatchObject([
+      { name: "alert", argument: "on_success_callback", added: ["print('no')"] },
+    ]);
   });
 
   test.each([
@@ -99,6 +101,15 @@ describe("code", () => {
     ["the order of declarations", /( +task\(lambda.*\n)(.*\n)/, "$2$1"],
   ])("%s is no change", async (_name, from, to) => {
     expect(textOf(await afterEdit(shared, from, to))).toBe(NO_CHANGE);
+  });
+
+  test("a query whose name is computed is listed, also beside a change to its Dag", async () => {
+    const files = {
+      "d.py": inDag("@task(retries=1)\ndef load(name='orders'): return open(f'{name}.sql').read()\nload()"),
+      "orders.sql": "select 1",
+    };
+    const result = await afterEdit(files, /(?<=retries=|select )1/, "2");
+    expect([changedIn(result), result.unexplained]).toEqual([["d.load"], ["orders.sql"]]);
   });
 
   test("a template is followed along the search path and through an include", async () => {

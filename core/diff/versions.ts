@@ -5,11 +5,11 @@ import type { DagGraph, Evaluation } from "../graph/graph.ts";
 import type { Problem } from "../graph/problem.ts";
 import { filesThatMaySee } from "../project/importers.ts";
 import type { Files } from "../project/project.ts";
-import { listOf, plural, quote } from "../words.ts";
+import { listOf, quote } from "../words.ts";
 import { CodeComparer } from "./code.ts";
 import type { Untold } from "./compare.ts";
 import { type DagDiff, type DiffOptions, diffDags } from "./diff.ts";
-import { dagsInReach, unexplainedFiles } from "./files.ts";
+import { dagsInReach, sortOutFiles } from "./files.ts";
 
 export interface Source {
   files: Files;
@@ -69,6 +69,13 @@ function uncertain(own: Version["evaluation"], other: Version["evaluation"]): Da
 const wasStopped = ({ problems }: Version["evaluation"]): boolean =>
   problems.some(({ code }) => code === "sandbox-stopped");
 
+/** The files that may be reached by a change, and whose Dags were partly guessed at. */
+function readInPart({ evaluation, source }: Version, changed: string[]): string[] {
+  const files = evaluation.problems.filter(({ code }) => code === "incomplete-graph").map(({ file }) => file);
+  const seeing = source && files.length > 0 ? filesThatMaySee(source.files, changed) : undefined;
+  return files.filter((file) => seeing?.has(file) ?? true);
+}
+
 const named = (dags: { id: string }[]): string => listOf(dags.map(({ id }) => quote(id)));
 
 export async function compareVersions(
@@ -81,14 +88,17 @@ export async function compareVersions(
   const unseen: string[] = [];
   const sources = before.source && after.source && ([before.source, after.source] as const);
   const inReach = new Set([before, after].flatMap((each) => dagsInReach(each, changedFiles)));
-  const request = { dags: [...inReach], files: changedFiles };
-  const surveys =
-    sources && !wasStopped(old) && !wasStopped(now)
-      ? await Promise.all(sources.map((source) => source.survey(request))).catch(({ message }: Error) => {
-          unseen.push(`Reading the code failed: ${message.replace(/\.$/, "")}.`);
-        })
-      : undefined;
-  const [oldCode, newCode] = (surveys ?? []).map((survey, at) => ({ survey, files: sources![at]!.files }));
+  let isReadable = !wasStopped(old) && !wasStopped(now);
+  const survey = async (request: SurveyRequest): Promise<Survey[]> =>
+    Promise.all((isReadable ? (sources ?? []) : []).map((source) => source.survey(request))).catch(
+      (error: Error) => {
+        isReadable = false;
+        unseen.push(`Reading the code failed: ${error.message.replace(/\.$/, "")}.`);
+        return [];
+      },
+    );
+  const surveys = await survey({ dags: [...inReach], files: [] });
+  const [oldCode, newCode] = surveys.map((each, at) => ({ survey: each, files: sources![at]!.files }));
   const code = oldCode && new CodeComparer(oldCode, newCode!, new Set(changedFiles));
   if (!code && old.dags.length > 0 && now.dags.length > 0)
     unseen.push("The code of the tasks was not compared.");
@@ -101,15 +111,12 @@ export async function compareVersions(
 
   const mended = wasStopped(old) ? [] : uncertain(now, old).filter(isChosen);
   const untold = [...new Set(dags.flatMap((diff) => diff.unseen))].sort();
-  const partial = new Set(
-    [old, now].flatMap(({ problems }) =>
-      problems.filter((each) => each.code === "incomplete-graph").map(({ file }) => file),
-    ),
-  );
-  const guessed =
-    after.source && changedFiles.length > 0
-      ? [...partial].filter((file) => filesThatMaySee(after.source!.files, changedFiles).has(file))
-      : [];
+  const { reworded, unexplained } = await sortOutFiles([before, after], changedFiles, {
+    dags: all,
+    inCode: code?.explained,
+    surveyFiles: (files) => survey({ dags: [], files }),
+  });
+  const guessed = [...new Set([before, after].flatMap((each) => readInPart(each, reworded)))];
   if (wasStopped(old)) unseen.push("No Dag was compared, since the old version did not run.");
   if (lost.some(isChosen))
     unseen.push(`The new version does not load far enough to compare ${named(lost.filter(isChosen))}.`);
@@ -118,7 +125,7 @@ export async function compareVersions(
   if (untold.length > 0) unseen.push(`Only one version tells ${untold.map(quote).join(", ")}.`);
   if (guessed.length > 0)
     unseen.push(
-      `The Dags of ${plural(guessed.length, "file")} depend on packages that the sandbox lacks, and were read in part: ${listOf(guessed.map(quote))}.`,
+      `${listOf(guessed.map(quote))} could be read only in part, for want of packages that the sandbox lacks.`,
     );
 
   const errors = loadErrors(now, dagId);
@@ -129,10 +136,5 @@ export async function compareVersions(
     .map(
       (each): Problem => ({ ...each, severity: "warning", message: `In the old version: ${each.message}` }),
     );
-  const unexplained = unexplainedFiles([before, after], changedFiles, {
-    dags: all,
-    surveys: surveys ?? [],
-    inCode: code?.explained,
-  });
   return { dags, unexplained, unseen, problems: [...oldErrors, ...errors] };
 }

@@ -16,5 +16,10 @@ export async function surveyProject(
   // A copy of the run, since code that was read for it before may come from files that have changed since.
   const draft = new Draft(runner, project.files, { ...trial, evaluation: { ...trial.evaluation } }, "");
   const surveyors = [typescriptSurveyor(draft), ...(project.python ? [project.python.surveyor(draft)] : [])];
-  return surveyOf(draft, projectCodeOf(draft), surveyors, request);
+  return surveyOf(
+    { ...draft, filesRead: new Set(trial.filesRead?.()) },
+    projectCodeOf(draft),
+    surveyors,
+    request,
+  );
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Survey } from "../../core/code/survey.ts";
+import { conformsTo } from "./conforms.ts";
 
 export function decodeSurvey(wire: unknown): Survey {
   const [text, number] = [v.string(), v.number()];
@@ -13,7 +14,7 @@ export function decodeSurvey(wire: unknown): Survey {
   const schema = v.object({
     parts: v.array(v.object({ ...span, name: text, fingerprint: text, via: v.array(v.object(span)) })),
     owners: v.array(v.object({ dag: text, task: v.optional(text), code: v.array(v.object(code)) })),
-    files: v.array(v.object({ path: text, fingerprints: v.array(text) })),
+    files: v.array(v.object({ path: text, fingerprints: v.array(text), wasRead: v.boolean() })),
   });
-  return v.parse(schema, wire);
+  return conformsTo(schema)(wire) ? (wire as Survey) : v.parse(schema, wire);
 }

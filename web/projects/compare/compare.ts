@@ -7,6 +7,7 @@ import { faultIn, receivedFiles } from "../../../core/project/project.ts";
 import { isOutsideProject, isPackageFile } from "../../../core/project/resolve.ts";
 import type { GitVersion } from "../../../core/share/folder-api.ts";
 import { isSecretFile } from "../../../core/share/secret-files.ts";
+import { takingTurns } from "../../../core/turns.ts";
 import type { EngineRequest } from "../../../core/workspace/engine.ts";
 import { guarded } from "../../state/crash-guard.ts";
 import { separateEngine } from "../../state/engine.ts";
@@ -70,12 +71,9 @@ async function compare(base: Base, isWanted: () => boolean): Promise<void> {
   if (!isWanted()) return sandbox.dispose();
 
   let isOn = true;
-  let turn: Promise<unknown> = Promise.resolve();
-  const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
-    const done = turn.then(() => (isOn ? work() : Promise.reject(new Error("The comparison has ended"))));
-    turn = done.catch(() => {});
-    return done;
-  };
+  const queue = takingTurns();
+  const inTurn = <T>(work: () => Promise<T>): Promise<T> =>
+    queue(() => (isOn ? work() : Promise.reject(new Error("The comparison has ended"))));
   const versionOf = (own: EngineRequest, run: Evaluation): Version => ({
     evaluation: run,
     source: {
