@@ -10,14 +10,14 @@ import {
   symlinkSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, relative } from "pathe";
+import { basename, dirname, join, relative, resolve } from "pathe";
 import { foldersOf } from "../core/project/listing.ts";
 import { isInSkippedFolder } from "../core/project/paths.ts";
 import { isOutsideProject } from "../core/project/resolve.ts";
 import { findRoot } from "../worker-sandbox/node/project-root.ts";
 import { statOf } from "../worker-sandbox/node/walk.ts";
 import { UsageError } from "./command.ts";
-import type { DiskProject } from "./project.ts";
+import { type DiskProject, locateProject } from "./project.ts";
 
 function git(
   cwd: string,
@@ -141,4 +141,19 @@ export function withProjectAt<T>(
   return withFolderAt(root, ref, (copy, changed) =>
     work(existsSync(join(copy, entry ?? "")) ? { root: copy, entry, copyOf: root } : undefined, changed),
   );
+}
+
+/** The same for a file or folder that is no longer on disk. */
+export function withDeletedAt<T>(
+  path: string,
+  ref: string,
+  work: (old: DiskProject) => Promise<T>,
+): Promise<T> {
+  let above = resolve(path);
+  while (!existsSync(above)) above = dirname(above);
+  return withFolderAt(above, ref, (copy) => {
+    const old = join(copy, relative(above, resolve(path)));
+    if (!existsSync(old)) throw new UsageError(`There is no file or folder ${path}, here or at ${ref}.`);
+    return work(locateProject(old));
+  });
 }

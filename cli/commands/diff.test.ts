@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { dagFile } from "../testing/dag-file.ts";
@@ -153,6 +153,20 @@ describe("--base", () => {
       "added",
       ["validate", "publish"],
     ]);
+  });
+
+  test.each([
+    [".", "dags"],
+    ["dags", "dags/dag.ts"],
+    ["dags", "dags"],
+    ["dags/dag.ts", "dags/dag.ts"],
+  ])("%s has lost its Dag once %s is deleted", (path, deleted) => {
+    const { folder } = repository({ "dags/dag.ts": version() });
+    rmSync(join(folder, deleted), { recursive: true });
+    expect(dagwright(folder, "diff", path, "--base", "HEAD")).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("d: removed"),
+    });
   });
 
   test("a missing ref and a missing repository are named", () => {

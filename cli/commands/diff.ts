@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { DagDiff } from "../../core/diff/diff.ts";
 import { diffMarkdown } from "../../core/diff/markdown.ts";
 import { diffText } from "../../core/diff/text.ts";
@@ -7,7 +8,7 @@ import type { Edge } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import { didYouMean } from "../../sdk/nearest.ts";
 import { type Command, DAG_OPTION, UsageError } from "../command.ts";
-import { withProjectAt } from "../git.ts";
+import { withDeletedAt, withProjectAt } from "../git.ts";
 import { printable, printProblems } from "../print.ts";
 import { withProgress } from "../progress.ts";
 import { type DiskProject, locateProject } from "../project.ts";
@@ -22,14 +23,15 @@ function missingDag(before: DiskVersion, after: DiskVersion): Problem[] {
 
 async function compareProjects(
   old: DiskProject | undefined,
-  project: DiskProject,
+  project: DiskProject | undefined,
   changedFiles: string[],
   dagId: string | undefined,
 ): Promise<ProjectDiff> {
   // One clock and seed for both, so that a date taken from the clock is no change.
   const conditions = { now: Date.now(), seed: 1 };
+  const open = (each: DiskProject | undefined) => (each ? openVersion(each, conditions) : NO_VERSION);
   const [before, after] = await withProgress("Running the Dag files", () =>
-    Promise.all([old ? openVersion(old, conditions) : NO_VERSION, openVersion(project, conditions)]),
+    Promise.all([open(old), open(project)]),
   );
   try {
     const result = await withProgress("Comparing", () =>
@@ -53,6 +55,8 @@ function compare(
 ): Promise<ProjectDiff> {
   if ((second === undefined) === (ref === undefined))
     throw new UsageError("diff takes either OLD NEW, or PATH --base REF.");
+  if (ref !== undefined && !existsSync(first!))
+    return withDeletedAt(first!, ref, (old) => compareProjects(old, undefined, [], dagId));
   const project = locateProject(second ?? first!);
   if (ref !== undefined)
     return withProjectAt(project, ref, (old, changed) => compareProjects(old, project, changed(), dagId));
