@@ -2,7 +2,7 @@
 
 import type { Task } from "../graph/graph.ts";
 import { topologyOf } from "../graph/topology.ts";
-import { nameIn, respell } from "../mentions/mention.ts";
+import { type Mention, nameIn, respell } from "../mentions/mention.ts";
 import { hasOtherUses, placeKey } from "../mentions/other-uses.ts";
 import { isPackageFile } from "../project/resolve.ts";
 import type { TextEdit } from "../source/text-edit.ts";
@@ -39,20 +39,26 @@ function editsFor({ trial, files }: Draft, stale: Stale[]): (each: Stale) => Tex
   };
 }
 
+/** The likeliest edits that give some mentions the ids that they should have. A trial has yet to confirm them. */
+export function respellings(draft: Draft, wantedBy: (mention: Mention) => string | undefined): TextEdit[] {
+  const stale = draft.trial.mentions.flatMap((mention, index): Stale[] => {
+    const wanted = wantedBy(mention);
+    return wanted === undefined || wanted === nameIn(mention) ? [] : [{ index, wanted }];
+  });
+  const editsOf = editsFor(draft, stale);
+  return stale.flatMap((each) => editsOf(each).slice(0, 1));
+}
+
 /** A stub is not whole without its `TaskHandler`, so those ids change in the step's own edit, and not after it. */
 export function registrationEdits(draft: Draft, step: Step): TextEdit[] {
   if (draft.evaluation.handlers.length === 0) return [];
   const placements = placementsOf(step);
   const ids = placements && idsAfter(draft.dag, placements);
-  const stale = draft.trial.mentions.flatMap((mention, index): Stale[] => {
-    const { role, dag, id } = mention;
-    const wanted = id === undefined ? (step.type === "rename-dag" ? step.id : undefined) : ids?.get(id);
-    const isStale =
-      role === "register" && dag === draft.dagId && wanted !== undefined && wanted !== nameIn(mention);
-    return isStale ? [{ index, wanted }] : [];
+  const dagId = step.type === "rename-dag" ? step.id : undefined;
+  return respellings(draft, ({ role, dag, id }) => {
+    if (role !== "register" || dag !== draft.dagId) return undefined;
+    return id === undefined ? dagId : ids?.get(id);
   });
-  const editsOf = editsFor(draft, stale);
-  return stale.flatMap((each) => editsOf(each).slice(0, 1));
 }
 
 /** The tasks whose mentions differ, which alone may have other code. */

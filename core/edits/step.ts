@@ -68,7 +68,7 @@ interface CodeStepFields {
   "return-input": { task: string; input: string };
   /** Sets the fixed text of an operator's argument that is a function of the task's inputs. */
   "reword-function": { task: string; name: string; value: JsonValue };
-  /** Makes a switch pick `heir` wherever it picked `lost`. */
+  /** Makes a switch, or a Python branch, pick `heir` wherever it picked `lost`. */
   "redirect-picks": { task: string; lost: string; heir: string };
   /** Keeps a switch that has no logic yet returning one of its cases. `lost` is no longer one. */
   "pick-a-case": { task: string; lost?: string };

@@ -24,6 +24,7 @@ export const PYTHON_STEPS = [
   "rename-input",
   "remove-input",
   "return-input",
+  "redirect-picks",
   "copy-task",
   "rename-group",
   "remove-nodes",

@@ -199,3 +199,24 @@ test("in random files, an order edge is removed exactly, or the edit is refused"
   }
   expect(made).toBeGreaterThan(25);
 });
+
+test.each([
+  [{ op: "add-task", id: "c" }, ["a b"], ["a", "b", "c"]],
+  [{ op: "insert-task", id: "c", from: "a", to: "b" }, ["a c", "c b"], ["a", "b", "c"]],
+])("%j changes one Dag of a factory", async (intent, edges, tasks) => {
+  const source = `${inDag("pass")}for side in ["north", "south"]:
+    with DAG(f"sales_{side}") as dag:
+        a = EmptyOperator(task_id="a")
+        b = EmptyOperator(task_id="b")
+        a >> b
+`;
+  const { evaluation, message } = await edit(source, intent, "sales_south");
+  const shown = (dag) => [
+    dag.edges.map(({ from, to }) => `${from} ${to}`).sort(),
+    dag.tasks.map(({ id }) => id),
+  ];
+  expect(evaluation?.dags.slice(1).map(shown), message).toEqual([
+    [["a b"], ["a", "b"]],
+    [edges, tasks],
+  ]);
+});

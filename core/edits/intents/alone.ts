@@ -14,18 +14,18 @@ const ONE_TURN = "That code serves several tasks. A condition keeps the others a
 
 /**
  * The tasks whose own declaration an intent changes. Undefined for an intent that is offered for the whole loop:
- * an option, an input's name, or an order edge that is drawn.
+ * an option or an input's name, for example.
  */
 function subjectsOf(intent: SingleIntent): string[] | undefined {
   switch (intent.op) {
     case "connect":
-      return intent.input === undefined ? undefined : [intent.to];
     case "to-data-edge":
     case "to-order-edge":
     case "insert-task":
       return intent.input === undefined ? [] : [intent.to];
     case "move-edge":
       return intent.input === undefined ? [] : [intent.to, intent.newTo ?? intent.to];
+    case "add-task":
     case "set-label":
     case "disconnect":
     case "remove-task":

@@ -1,4 +1,5 @@
 import { type DeclaredEdge, edgeKey, isSameEdge } from "../../graph/graph.ts";
+import { COMPUTED } from "../../mentions/mention.ts";
 import { plural } from "../../words.ts";
 import type { Draft } from "../draft.ts";
 import type { IntentOf } from "../intent.ts";
@@ -86,16 +87,37 @@ async function moveAlone(plan: Plan, old: DeclaredEdge, moved: NewEdge): MaybeRe
   return undefined;
 }
 
+/** If a Python branch returned the id `lost`, it returns `heir` instead, and picks all else as it did. */
+export async function redirectIds(plan: Plan, branch: string, lost: string, heir: string): MaybeRefused {
+  if (plan.draft.task(branch)?.branching?.by !== "task-ids") return undefined;
+  const picked = idsPickedBy(plan.draft, branch);
+  const isComputed =
+    picked.length === 0 ||
+    picked.some((id) => id.includes(COMPUTED) && lost.startsWith(id.split(COMPUTED)[0]!));
+  const message = `"${branch}" may pick "${lost}" by its id, so it would skip "${heir}". Change what it returns in the code first.`;
+  if (isComputed) return refuse("still-used", message);
+  if (!picked.includes(lost)) return undefined;
+  await plan.takeIfExact({ type: "redirect-picks", task: branch, lost, heir });
+  const listed = (ids: string[]): string => [...new Set(ids)].sort().join();
+  const wanted = picked.map((id) => (id === lost ? heir : id));
+  if (listed(idsPickedBy(plan.draft, branch)) !== listed(wanted)) return refuse("still-used", message);
+  plan.notes.push(`"${branch}" now returns "${heir}" where it returned "${lost}".`);
+  return undefined;
+}
+
 /** With `isAlone`, the edge is one step of a change that its siblings would not get the rest of. */
 export async function moveEdge(plan: Plan, intent: IntentOf<"move-edge">, isAlone = false): MaybeRefused {
+  const { from, to, input, newFrom = from, newTo = to, newInput = input } = intent;
+  if (newFrom === from && newTo === to && newInput === input) return missingEdge(plan.draft, intent);
+  const movesHead = input === undefined && newFrom === from && newTo !== to;
+  return (
+    (await moveEnds(plan, intent, isAlone)) ?? (movesHead ? redirectIds(plan, from, to, newTo) : undefined)
+  );
+}
+
+async function moveEnds(plan: Plan, intent: IntentOf<"move-edge">, isAlone: boolean): MaybeRefused {
   const { from, to, input, newFrom = from, newTo = to, newInput = input, inputType } = intent;
   const [old, labelled = old] = edgesBetween(plan.draft, intent);
-  if (newFrom === from && newTo === to && newInput === input) return missingEdge(plan.draft, intent);
-  if (input === undefined && newFrom === from && picksById(plan.draft, from, to))
-    return refuse(
-      "still-used",
-      `"${from}" picks "${to}" by its id, so it would skip "${newTo}". Change what it returns in the code first.`,
-    );
   const side =
     newInput === undefined &&
     (newFrom === from || plan.draft.task(newFrom)?.kind === plan.draft.task(from)?.kind)
@@ -116,12 +138,9 @@ export async function moveEdge(plan: Plan, intent: IntentOf<"move-edge">, isAlon
   return (await swapsEnd(plan, old, moved, isAlone)) ? undefined : moveAlone(plan, old, moved);
 }
 
-/** Whether a Python branch's code may return a task's id. */
-export function picksById(draft: Draft, branch: string, task: string): boolean {
-  return (
-    draft.task(branch)?.branching?.by === "task-ids" &&
-    draft.trial.mentions.some(
-      ({ role, by, id }) => role === "pick" && by.dag === draft.dagId && by.task === branch && id === task,
-    )
+/** The ids that a Python branch's code may return. */
+function idsPickedBy(draft: Draft, branch: string): string[] {
+  return draft.trial.mentions.flatMap(({ role, by, id }) =>
+    role === "pick" && by.dag === draft.dagId && by.task === branch ? (id ?? []) : [],
   );
 }

@@ -21,7 +21,7 @@ import {
   shownEdge,
 } from "./edges.ts";
 import { missingGroup, missingTask, unusableName } from "./look-up.ts";
-import { moveEdge, picksById } from "./move-edge.ts";
+import { moveEdge, redirectIds } from "./move-edge.ts";
 
 export function newId(draft: Draft, name: string, group: string | null | undefined): string {
   return fullId(group ? draft.group(group) : undefined, name);
@@ -81,9 +81,9 @@ export async function insert(plan: Plan, intent: IntentOf<"insert-task">): Maybe
   if ("ok" in task) return task;
   const isPlainEdge =
     (shownEdge(plan.draft, intent)?.sources.length ?? 1) === 1 &&
-    edgesBetween(plan.draft, intent)[0]?.kind === "order" &&
-    !picksById(plan.draft, from, to);
-  if (isPlainEdge && (await plan.takeIfExact({ type: "splice-task", task, from, to }))) return undefined;
+    edgesBetween(plan.draft, intent)[0]?.kind === "order";
+  if (isPlainEdge && (await plan.takeIfExact({ type: "splice-task", task, from, to })))
+    return redirectIds(plan, from, to, task.id);
   const refusal = await plan.take({ type: stepThatAdds(kind), task, beside: to });
   if (refusal) return refusal;
   const { id } = task;

@@ -75,6 +75,7 @@ function* byVariables(
   start: Binding,
   end: Binding,
   label: string | undefined,
+  given: string[],
 ): Iterable<Rewrite> {
   const ready = firstToSeeBoth(start, end);
   if (!ready) return;
@@ -85,13 +86,21 @@ function* byVariables(
   if (lifting) return yield lifting;
   const last = lastOfDag(source, ready.block!);
   for (const previous of last && last.start > ready.start ? [last, ready] : [ready])
-    yield* edgesAfter(previous, start.name!, end.name!, label, [...new Set(conditions as string[])]);
+    yield* edgesAfter(previous, start.name!, end.name!, label, [
+      ...new Set([...given, ...(conditions as string[])]),
+    ]);
 }
 
-/** Ways to draw `from >> to`: by their variables, else by asking the Dag for them. */
-export function* drawEdge(source: PythonDraft, from: string, to: string, label?: string): Iterable<Attempt> {
+/** Ways to draw `from >> to`: by their variables, else by asking the Dag for them. `given` are conditions to put it under. */
+export function* drawEdge(
+  source: PythonDraft,
+  from: string,
+  to: string,
+  label?: string,
+  given: string[] = [],
+): Iterable<Attempt> {
   for (const start of bindingsOf(source, from))
-    for (const end of bindingsOf(source, to)) yield* byVariables(source, start, end, label);
+    for (const end of bindingsOf(source, to)) yield* byVariables(source, start, end, label, given);
   // A task may also be given to the Dag after its block.
   const ends = bindingsOf(source, null).flatMap((each) =>
     [each.statement.body ?? [], each.statement.block!].map((block) => ({
@@ -122,7 +131,7 @@ export function* drawEdge(source: PythonDraft, from: string, to: string, label?:
     const asked = [from, to].map((id) => lookUp(source, name!, id, last.file));
     const named = asked.map((code, at) => bindings[at]?.name ?? code);
     for (const [start, end] of `${named}` === `${asked}` ? [asked] : [named, asked])
-      if (start && end) yield* edgesAfter(last, start, end, label, conditions);
+      if (start && end) yield* edgesAfter(last, start, end, label, [...given, ...conditions]);
   }
 }
 

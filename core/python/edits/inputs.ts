@@ -23,6 +23,7 @@ import {
   definitionOf,
   extentOf,
   isOwn,
+  keepingPrintedName,
   newParameter,
   parameterNamed,
   whyNotParameter,
@@ -253,7 +254,9 @@ export function* wireInput(
     const isLate = binding.statement.start > user.start && !ancestry(user).includes(binding.statement);
     const first = binding.lift ?? (isLate ? hoist(binding, user) : undefined);
     if (first) yield first;
-    if (!binding.lift) yield* setInput(source, task, name, () => output(binding.name!), turn);
+    // In a loop, such a variable would be read before it is set, and hold the task of the turn before.
+    const isSetLater = source.runsOf(binding.call) > 1 && binding.statement.start >= user.start;
+    if (!binding.lift && !isSetLater) yield* setInput(source, task, name, () => output(binding.name!), turn);
   }
   for (const alias of users[0] ? aliasesOf(source, from, users[0]) : [])
     yield* setInput(source, task, name, () => alias, turn);
@@ -336,7 +339,16 @@ export function renameInput(source: PythonDraft, task: Task, name: string, to: s
   if (source.isImportedElsewhere(definition) && definition.file.path === source.draft.dag.entry) return [];
   const own = call && keyword(call, name);
   const uses = [...new Set([...bindersOf(parameter), ...readsOf(parameter)])];
-  return [{ edits: [...uses.map(head), ...keys, ...(own && isDecorated(task) ? [head(own)] : [])] }];
+  return [
+    {
+      edits: [
+        ...uses.map(head),
+        ...uses.flatMap(keepingPrintedName),
+        ...keys,
+        ...(own && isDecorated(task) ? [head(own)] : []),
+      ],
+    },
+  ];
 }
 
 export function* removeInput(source: PythonDraft, task: Task, name: string): Iterable<Attempt> {

@@ -43,7 +43,7 @@ export function withSuffixes(call: PyNode): PyNode {
 export function lift(call: PyNode, id: string, noun: string): Rewrite | undefined {
   const { file, parent } = call;
   const statement = statementOf(call);
-  const inside = ancestry(call).slice(0, ancestry(call).indexOf(statement));
+  const inside = ancestry(call).slice(1, ancestry(call).indexOf(statement));
   if (inside.some(({ node }) => RUNS_LATER.test(node)) || statement.decorator_list) return undefined;
   const name = freshName(file, id, noun);
   if (parent!.node === "withitem") return preparation([insertAt(file, call.end, ` as ${name}`)]);

@@ -7,7 +7,15 @@ import { CONTEXT_KEYS } from "../options.ts";
 import { callsOf, keyword, positionalParameters } from "./calls.ts";
 import { refuseAt } from "./guards.ts";
 import { boundName, readsOf } from "./scopes.ts";
-import { descendants, insertAt, type PyNode, type PythonDraft, parametersOf } from "./syntax.ts";
+import {
+  ancestry,
+  descendants,
+  insertAt,
+  type PyNode,
+  type PythonDraft,
+  parametersOf,
+  replace,
+} from "./syntax.ts";
 import { appendItem, type Extent, isName, withBrackets } from "./writing.ts";
 
 export function definitionOf(source: PythonDraft, task: Task): PyNode | undefined {
@@ -96,4 +104,20 @@ export function newParameter(definition: PyNode, name: string): [needed: TextEdi
   // Airflow gives each parameter of the context a default, so none that is needed may follow it.
   const needed = args.findIndex((each) => defaultOf(each) || CONTEXT_KEYS.includes(each.arg!));
   return [after(needed < 0 ? args.length : needed, name), after(args.length, `${name}=None`)];
+}
+
+/** `f"{rows=}"` prints its own code, so before a name in it changes, it is written as `f"rows={rows!r}"`. */
+export function keepingPrintedName(use: PyNode): TextEdit[] {
+  const field = ancestry(use).find(({ node }) => node === "FormattedValue");
+  if (!field) return [];
+  const { file, start, value } = field;
+  const [tail, next] =
+    /^[\s)]*(=\s*)(?=([}!:]))/.exec(file.text.slice(value!.end, field.end))?.slice(1) ?? [];
+  if (!tail) return [];
+  const sign = file.text.indexOf("=", value!.end);
+  const printed = file.text.slice(start + 1, sign + tail.length).replace(/[{}]/g, "$&$&");
+  return [
+    insertAt(file, start, printed),
+    replace({ file, start: sign, end: sign + tail.length }, next === "}" ? "!r" : ""),
+  ];
 }

@@ -6,6 +6,7 @@ import { isChoice } from "./guards.ts";
 import { bindingsOf, denotes, lift } from "./naming.ts";
 import { remainder } from "./remove-edge.ts";
 import { insertAt, isPure, type PyNode, type PythonDraft, textOf } from "./syntax.ts";
+import { turnOfDag } from "./turns.ts";
 import { freshName, indented, quoted, replaceStatement } from "./writing.ts";
 
 /** The test that what `code` holds is not this task or group. */
@@ -15,6 +16,12 @@ function isNot({ draft }: PythonDraft, code: string, id: string, { file }: PyNod
   return `${code}.${field} != ${quoted(file, id)}`;
 }
 
+function nameFor(source: PythonDraft, end: PyNode): string {
+  const [id, other] = source.declaredBy(end);
+  if (end.node.endsWith("Comp")) return "tasks";
+  return id === undefined || other !== undefined ? "each_task" : id.split(".").at(-1)!;
+}
+
 /** Ways to leave one edge out of the many that a loop, or a list in a variable, draws with one `>>`. */
 export function* skipEdge(source: PythonDraft, edge: DeclaredEdge): Iterable<Attempt> {
   for (const { chain, cut, ends } of linksOfEdge(source, edge)) {
@@ -22,7 +29,10 @@ export function* skipEdge(source: PythonDraft, edge: DeclaredEdge): Iterable<Att
     const statement = whole.parent!;
     if (statement.node !== "Expr" || ends.some(isChoice)) return;
     const declaring = ends.find((end) => !isPure(end));
-    if (declaring) return yield* [lift(declaring, "each_task", "task")].filter((each) => each !== undefined);
+    if (declaring)
+      return yield* [lift(declaring, nameFor(source, declaring), "task")].filter(
+        (each) => each !== undefined,
+      );
     const sides = [edge.from, edge.to].map((id, at) => ({ id, end: ends[at]! }));
     const varying = sides.filter(
       ({ id, end }) =>
@@ -50,6 +60,7 @@ export function* skipEdge(source: PythonDraft, edge: DeclaredEdge): Iterable<Att
       ? varying.slice(-1)
       : varying;
     const test = tested.map(({ id, end }) => isNot(source, textOf(end), id, end)).join(" or ");
+    const otherDags = turnOfDag(source, true);
     const { test: earlier, body, orelse } = statement.parent!;
     const isGuarded =
       (earlier?.node === "Compare" || earlier?.op === "And") &&
@@ -57,8 +68,9 @@ export function* skipEdge(source: PythonDraft, edge: DeclaredEdge): Iterable<Att
       body!.length + orelse!.length === 1;
     if (isGuarded && tested.length === 1 && rest.length === 0)
       yield { edits: [insertAt(whole.file, earlier.end, ` and ${test}`)] };
-    if (test)
-      yield withLines([`if ${test}:`, ...indented(whole.file, [link(textOf(cut.left), textOf(cut.right))])]);
+    // The other Dags of a factory may have tasks of the same ids.
+    for (const each of [test, otherDags, otherDags && `${otherDags} or ${test}`].filter(Boolean))
+      yield withLines([`if ${each}:`, ...indented(whole.file, [link(textOf(cut.left), textOf(cut.right))])]);
     for (const { id, end } of varying.length === 1 ? varying : []) {
       const each = freshName(whole.file, "each", "task");
       const others = `[${each} for ${each} in ${textOf(end)} if ${isNot(source, each, id, end)}]`;

@@ -10,7 +10,7 @@ import { imported } from "./imports.ts";
 import { bindingsOf, denotes, lastOfDag, ownSites } from "./naming.ts";
 import { definitionOf } from "./parameters.ts";
 import { insertAt, type PyNode, type PythonDraft, replace, statementOf } from "./syntax.ts";
-import { freshName, indentUnit, insertAfter, insertLinesBefore, quoted, topOf } from "./writing.ts";
+import { freshName, indented, indentUnit, insertAfter, insertLinesBefore, quoted, topOf } from "./writing.ts";
 
 /** The statements after which a new member of a group, or of the Dag, may go. */
 export function placesIn(source: PythonDraft, group: string | null): PyNode[] {
@@ -57,13 +57,14 @@ function newFunction(
   return { lines, call: `${name}()`, edits };
 }
 
-/** Ways to declare and call a new task. */
+/** Ways to declare and call a new task. With `turn`, only where that test passes. */
 export function* declareTask(
   source: PythonDraft,
   id: string,
   group: string | null,
   handler?: HandlerInfo,
   beside?: Task,
+  turn?: string,
 ): Iterable<Rewrite> {
   const dagName = bindingsOf(source, null).find(({ name }) => name)?.name;
   const groupName = group === null ? undefined : bindingsOf(source, group).find(({ name }) => name)?.name;
@@ -81,7 +82,7 @@ export function* declareTask(
     );
     for (const home of [undefined, ...homes]) {
       const { lines, call, edits } = newFunction(previous, id, handler, home);
-      const all = [...lines, call];
+      const all = turn ? [`if ${turn}:`, ...indented(previous.file, [...lines, call])] : [...lines, call];
       yield {
         edits: [
           ...edits,

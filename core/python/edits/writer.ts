@@ -1,5 +1,6 @@
 import { DEFAULT_QUEUE } from "../../../sdk/package.ts";
 import type { Draft } from "../../edits/draft.ts";
+import { respellings } from "../../edits/follow-ids.ts";
 import { declaredEdge } from "../../edits/queries.ts";
 import type { StepType } from "../../edits/step.ts";
 import type { PYTHON_STEPS } from "../../edits/support.ts";
@@ -27,7 +28,7 @@ import { skipEdge } from "./skip-edge.ts";
 import { skipTasks } from "./skip-tasks.ts";
 import { type ParsePython, PythonDraft } from "./syntax.ts";
 import { declareTask, returnInput, spliceTask } from "./tasks.ts";
-import { turnOf } from "./turns.ts";
+import { turnOf, turnOfDag } from "./turns.ts";
 import { wrapLines } from "./wrap.ts";
 
 function handlerFor({ evaluation, dagId }: Draft, id: string): HandlerInfo | undefined {
@@ -58,6 +59,13 @@ const SPELLINGS: Spellings<(typeof PYTHON_STEPS)[number], PythonDraft> = {
     renameInput(source, source.draft.task(task)!, input, name),
   "remove-input": (source, { task, input }) => removeInput(source, source.draft.task(task)!, input),
   "return-input": (source, { task, input }) => returnInput(source, source.draft.task(task)!, input),
+  "redirect-picks": ({ draft }, { task, lost, heir }) => [
+    {
+      edits: respellings(draft, ({ role, by, id }) =>
+        role === "pick" && by.dag === draft.dagId && by.task === task && id === lost ? heir : undefined,
+      ),
+    },
+  ],
   "add-task": (source, { task, beside }) =>
     declareTask(
       source,
@@ -97,7 +105,13 @@ function inTurn(source: PythonDraft, id: string, spell: (task: Task, turn: strin
 const FOR_ONE_TURN: Partial<Spellings<StepType, PythonDraft>> = {
   "add-order-edge": (source, { from, to, label }) => {
     const known = orderEdge(source, from, to);
-    return known ? relabel(source, known, label, skipEdge) : [];
+    if (known) return relabel(source, known, label, skipEdge);
+    const turn = turnOfDag(source);
+    return turn ? drawEdge(source, from, to, label, [turn]) : [];
+  },
+  "add-task": (source, { task: { id, name, group } }) => {
+    const turn = turnOfDag(source);
+    return turn ? declareTask(source, name, group, handlerFor(source.draft, id), undefined, turn) : [];
   },
   "remove-order-edge": (source, { from, to }) => skipEdge(source, orderEdge(source, from, to)!),
   "remove-label": (source, { from, to }) =>
