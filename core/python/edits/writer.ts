@@ -29,6 +29,7 @@ import { skipTasks } from "./skip-tasks.ts";
 import { type ParsePython, PythonDraft } from "./syntax.ts";
 import { declareTask, returnInput, spliceTask } from "./tasks.ts";
 import { turnOf, turnOfDag } from "./turns.ts";
+import { whyCycleElsewhere } from "./unseen-cycle.ts";
 import { wrapLines } from "./wrap.ts";
 
 function handlerFor({ evaluation, dagId }: Draft, id: string): HandlerInfo | undefined {
@@ -129,8 +130,10 @@ export function pythonWriter(parse: ParsePython): LanguageWriter {
     spellForOneTurn: (draft, step) => spellWith(FOR_ONE_TURN, new PythonDraft(draft, parse), step),
     readCode: (draft) => pythonCodeReader(new PythonDraft(draft, parse)),
     whyNot: beyondAirflow,
-    whyUnsafe: (draft, edits, next, steps) =>
-      whyUnsafe(new PythonDraft(draft, parse), edits, new PythonDraft(next, parse), steps),
+    whyUnsafe(draft, edits, next, steps) {
+      const [before, after] = [new PythonDraft(draft, parse), new PythonDraft(next, parse)];
+      return whyUnsafe(before, edits, after, steps) ?? whyCycleElsewhere(before, after, steps);
+    },
     hasUnseenSiblings: (draft, task) => hasUnseenSiblings(new PythonDraft(draft, parse), draft.task(task)!),
     layOut: ({ files }, edits) => wrapLines(files, edits),
     countComments: ({ files }, path) =>
