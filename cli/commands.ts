@@ -8,5 +8,6 @@ export const COMMANDS = new Map<string, () => Promise<Command>>([
   ["simulate", async () => (await import("./commands/simulate.ts")).simulate],
   ["check", async () => (await import("./commands/check.ts")).check],
   ["diff", async () => (await import("./commands/diff.ts")).diff],
+  ["explain", async () => (await import("./commands/explain.ts")).explain],
   ["schedule", async () => (await import("./commands/schedule.ts")).schedule],
 ]);

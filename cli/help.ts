@@ -20,5 +20,5 @@ export function commandHelp({ name, args, summary, options, formats }: Command):
     "Read Python Dags with the Airflow in this interpreter (or set DAGWRIGHT_PYTHON)",
   ]);
   rows.push(["--format NAME", `${formats.join(", ")} (default: ${formats[0]})`]);
-  return `Usage: dagwright ${name} ${args} [options]\n\n${summary}.\n\n${table(rows)}`;
+  return `Usage: dagwright ${`${name} ${args}`.trim()} [options]\n\n${summary}.\n\n${table(rows)}`;
 }

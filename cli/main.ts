@@ -20,7 +20,7 @@ function parse(command: Command, argv: string[]): Invocation {
     throw new UsageError(`${(error as Error).message.split(". ")[0]}.`);
   }
   const { positionals, values } = parsed;
-  const names = command.args.split(" ");
+  const names = command.args.split(" ").filter(Boolean);
   const missing = names.slice(positionals.length).find((name) => !name.startsWith("["));
   if (missing) throw new UsageError(`${command.name} needs ${missing}.`);
   if (positionals.length > names.length)

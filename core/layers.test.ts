@@ -9,7 +9,7 @@ import { forEachChild } from "./source/walk.ts";
 
 /** Lowest first. */
 const ORDERS = {
-  core: "source project graph code mentions layout scene runs simulator edits types share export diff checks python deploy workspace",
+  core: "source project graph code mentions layout scene runs simulator edits types share export diff checks python deploy deployed workspace",
   web: "ui state commands editor canvas inspector run architecture examples projects learn app",
 };
 

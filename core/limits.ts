@@ -15,6 +15,9 @@ export const LIMITS = {
   openRequests: 10_000,
   timers: 100_000,
   mappedInstances: 1_024,
+  airflowReplyBytes: 50_000_000,
+  airflowLogBytes: 500_000_000,
+  listedByAirflow: 100_000,
 } as const;
 
 export function formatCount(count: number): string {

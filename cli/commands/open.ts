@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { AIRFLOW_OPTION, connect, orUsageError } from "../airflow/connect.ts";
 import { finishWritesBeforeStopping } from "../atomic-write.ts";
 import { type Command, UsageError } from "../command.ts";
 import { ownPythonFor, suggestOwnPython } from "../engine.ts";
@@ -29,15 +30,20 @@ export const open: Command = {
   formats: ["text", "json"],
   options: {
     port: { value: "N", help: `The port on 127.0.0.1 (default: ${USUAL_PORT}, or any free one)` },
+    ...AIRFLOW_OPTION,
     "no-browser": { help: "Only print the URL" },
   },
   async run({ args, option, flag }) {
     const ports = portsOf(option("port"));
+    const address = option("airflow");
+    const airflow = address === undefined ? undefined : connect(address);
     const located = locateProject(args[0] ?? ".");
     const project = { ...located, root: realpathSync.native(located.root) };
     const site = fileURLToPath(new URL("../site", import.meta.url));
     if (!existsSync(site)) throw new Error(`The IDE is not built: there is no ${site}. Run npm run build.`);
 
+    // A wrong address or token is told here, where it can be mended.
+    if (airflow) await withProgress("Asking Airflow", () => orUsageError(airflow.api.dags()));
     const walk = await withProgress("Reading the folder", () => walkProject(project));
     const listed = listFiles(project.root, walk);
     if (project.entry !== undefined) {
@@ -51,7 +57,7 @@ export const open: Command = {
     emptyOldTrash().catch(() => {});
     const python = await ownPythonFor(project);
     if (!python) suggestOwnPython(project);
-    const url = await serveProject(project, site, ports, python);
+    const url = await serveProject(project, site, ports, python, airflow);
     // With no browser to start, the printed URL still serves.
     if (!flag("no-browser"))
       (await import("open")).default(url).then(

@@ -1,9 +1,8 @@
 // Plays a project on disk to its end, for the command and for the library.
 
-import { readFileSync, statSync } from "node:fs";
 import type { DagGraph } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
-import { formatCount, LIMITS } from "../../core/limits.ts";
+import { formatCount } from "../../core/limits.ts";
 import { BOUNDS } from "../../core/simulator/config.ts";
 import { type RunReport, reportRun } from "../../core/simulator/report.ts";
 import type { TaskProcesses } from "../../core/simulator/runtime.ts";
@@ -11,25 +10,15 @@ import { checkExpectations, type Expectation } from "../../core/simulator/scenar
 import { parseDate, type Scenario } from "../../core/simulator/scenario/schema.ts";
 import { variablesOf } from "../../core/simulator/scenario/settings.ts";
 import { Session, type Stop } from "../../core/simulator/session.ts";
-import { decodeFile } from "../../core/source/decode.ts";
 import { liveTaskProcesses } from "../../worker-sandbox/live/live-processes.ts";
 import { threadTaskProcesses } from "../../worker-sandbox/node/task-sandbox.ts";
 import type { Rendering } from "../../worker-sandbox/own-python/render.ts";
 import type { DisposableProcesses } from "../../worker-sandbox/python/by-language.ts";
 import { withPythonThread } from "../../worker-sandbox/python/node-host.ts";
-import { UsageError } from "../command.ts";
 import { namedInterpreter, ownPythonFor } from "../engine.ts";
 import { type DiskProject, type Loaded, loadDags } from "../project.ts";
 import { playLive } from "./simulate-live.ts";
 import { playWithOwnAirflow } from "./simulate-own.ts";
-
-export function readScenarioFile(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) throw new UsageError(`There is no scenario file ${path}.`);
-  if (stats.size > LIMITS.fileBytes)
-    throw new UsageError(`${path} is over the limit of ${formatCount(LIMITS.fileBytes)} bytes.`);
-  return decodeFile(path, readFileSync(path));
-}
 
 /** A file that does not run takes its Dags with it. That is the fault to report, not their names in the scenario. */
 function withoutLostDags(scenario: Scenario, { evaluation }: Loaded): Scenario {

@@ -1,19 +1,16 @@
 // `simulate --live --record FILE`.
 
-import { existsSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
-import { formatCount, LIMITS } from "../../core/limits.ts";
 import { readDotenv } from "../../core/project/dotenv.ts";
 import { type Recording, record } from "../../core/share/recording/record.ts";
 import type { Environment } from "../../core/share/secrets-in-runs.ts";
-import { parseScenario, ScenarioError } from "../../core/simulator/scenario/parse.ts";
+import { ScenarioError } from "../../core/simulator/scenario/parse.ts";
 import type { Scenario } from "../../core/simulator/scenario/schema.ts";
 import { diskFiles } from "../../worker-sandbox/node/disk-files.ts";
-import { writeAll } from "../atomic-write.ts";
 import { UsageError } from "../command.ts";
 import { namedInterpreter } from "../engine.ts";
 import type { DiskProject } from "../project.ts";
-import { type Outcome, playProject, readScenarioFile } from "./simulate-play.ts";
+import { checkScenarioTarget, writeScenarioFile } from "../scenario-file.ts";
+import { type Outcome, playProject } from "./simulate-play.ts";
 
 export type RecordingReport = Omit<Recording, "scenario"> & { file: string; answers: number };
 
@@ -25,13 +22,7 @@ export function environmentOf({ root }: DiskProject, isLive: boolean): Environme
 /** Before the run, since that has real effects and may not bear repeating. */
 export function checkRecordOption(file: string, isLive: boolean): void {
   if (!isLive) throw new UsageError("--record needs --live: it is a real run that is recorded.");
-  if (!/\.jsonc?$/.test(file))
-    throw new UsageError(`--record needs a file whose name ends in .json, not "${file}".`);
-  try {
-    if (existsSync(file)) parseScenario(readScenarioFile(file));
-  } catch {
-    throw new UsageError(`${file} is there already and is no scenario, so --record will not replace it.`);
-  }
+  checkScenarioTarget(file, "--record");
 }
 
 /** `fault` says why the file is missing or is no test yet. */
@@ -58,11 +49,9 @@ export async function recordTo(
     isPythonLive: namedInterpreter() !== undefined,
     replay,
   });
-  const text = `${JSON.stringify(scenario, null, 2)}\n`;
-  writeAll(dirname(resolve(file)), new Map([[basename(file), text]]));
-  const fault =
-    Buffer.byteLength(text) > LIMITS.fileBytes
-      ? `${file} is over the limit of ${formatCount(LIMITS.fileBytes)} bytes for a scenario. Cut down its answers, or record less.`
-      : recording.unmet[0] && `The replay of ${file} differs from the live run.`;
+  const tooLarge = writeScenarioFile(file, scenario);
+  const fault = tooLarge
+    ? `${tooLarge} Cut down its answers, or record less.`
+    : recording.unmet[0] && `The replay of ${file} differs from the live run.`;
   return { recording: { file, answers: scenario.http!.length, ...recording }, fault };
 }

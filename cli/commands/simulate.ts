@@ -6,7 +6,8 @@ import type { Scenario } from "../../core/simulator/scenario/schema.ts";
 import { type Command, DAG_OPTION, type Invocation, type Result } from "../command.ts";
 import { printProblems } from "../print.ts";
 import { type DiskProject, locateProject } from "../project.ts";
-import { playProject, readScenarioFile } from "./simulate-play.ts";
+import { readScenarioFile } from "../scenario-file.ts";
+import { playProject } from "./simulate-play.ts";
 import { checkRecordOption, environmentOf, recordTo } from "./simulate-record.ts";
 import { expectationsText, recordingText, runText } from "./simulate-text.ts";
 

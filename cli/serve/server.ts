@@ -9,7 +9,9 @@ import sirv from "sirv";
 import { LIMITS } from "../../core/limits.ts";
 import { LINK_PAGE } from "../../core/share/folder-api.ts";
 import type { OwnPython } from "../../worker-sandbox/own-python/own-python.ts";
+import type { Airflow } from "../airflow/connect.ts";
 import type { DiskProject } from "../project.ts";
+import { airflowApi } from "./airflow-api.ts";
 import { type Api, folderApi } from "./api.ts";
 import { Refused } from "./boundary.ts";
 import { engineApi } from "./engine-api.ts";
@@ -81,12 +83,13 @@ export async function serveProject(
   site: string,
   ports: number[],
   python?: OwnPython,
+  airflow?: Airflow,
 ): Promise<string> {
   const token = randomBytes(24).toString("hex");
   const watcher = new Watcher(project.root);
   const info = python && { path: python.path, ...(await python.start()) };
   const folder = folderApi(project, watcher, info);
-  const api = python ? engineApi(python, folder) : folder;
+  const api = new Map([...(python ? engineApi(python, folder) : folder), ...airflowApi(airflow)]);
   // It lists the site's files now, and looks up nothing else.
   const sendSite = sirv(site, { extensions: [] });
 

@@ -4,9 +4,9 @@ import type { World } from "../state/world.ts";
 
 /**
  * Walks back from the instance that ran last, each time to the instance that it last waited for: the one
- * whose slot it took, or else the last of those upstream.
+ * whose slot it took, or else the last of those upstream. Only a history tells of slots.
  */
-export function criticalPath(world: World, source: WithHistory, run: DagRun): TaskInstance[] {
+export function criticalPath(world: World, source: WithHistory | undefined, run: DagRun): TaskInstance[] {
   const endOf = (row: TaskInstance): number => row.endDate ?? world.now;
   const latest = (rows: TaskInstance[]): TaskInstance | undefined =>
     rows.reduce<TaskInstance | undefined>((a, b) => (a && endOf(a) >= endOf(b) ? a : b), undefined);
@@ -15,7 +15,7 @@ export function criticalPath(world: World, source: WithHistory, run: DagRun): Ta
   const ran = (row: TaskInstance): boolean => row.tries.length > 0 && row.startDate !== null;
   for (let row = latest(world.instancesIn(run).filter(ran).reverse()); row; ) {
     // Tries that take turns at one slot lead back to an instance that is on the path already.
-    const holder = ran(row) && !path.has(row) ? slotHolder(world, source, row) : undefined;
+    const holder = source && ran(row) && !path.has(row) ? slotHolder(world, source, row) : undefined;
     if (ran(row)) path.add(row);
     const startDate = row.startDate!;
     row =

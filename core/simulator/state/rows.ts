@@ -49,7 +49,7 @@ export interface TaskInstance extends Instance {
 }
 
 /** Room for index -1 and every mapped instance that the limit allows. */
-const IDS_PER_SLOT = 2048;
+export const IDS_PER_SLOT = 2048;
 export const instanceId = (slot: number, mapIndex: number): number => slot * IDS_PER_SLOT + mapIndex + 1;
 export const slotOf = (id: number): number => Math.floor(id / IDS_PER_SLOT);
 

@@ -1,0 +1,339 @@
+// Accounts for a real run by the simulator's rules. The run is written into a simulator's database in the
+// order in which it happened, and at each verdict of the real scheduler ours is asked for its own.
+
+import type { DagGraph } from "../graph/graph.ts";
+import { formatCount } from "../limits.ts";
+import { addUnder } from "../lists-by-key.ts";
+import { isFinished, type TaskState } from "../runs/states.ts";
+import {
+  causedBy,
+  deleteInstance,
+  insertInstance,
+  newInstance,
+  setState,
+} from "../simulator/components/database.ts";
+import { judge, notChosen } from "../simulator/components/dependencies.ts";
+import { endByDeadlock, endByLeaves } from "../simulator/components/scheduler.ts";
+import type { Reason, RunReason } from "../simulator/state/reasons.ts";
+import { type DagRun, IDS_PER_SLOT, instanceId, type TaskInstance } from "../simulator/state/rows.ts";
+import { World } from "../simulator/state/world.ts";
+import { isoDate, toMs } from "../simulator/time.ts";
+import { rowAt } from "../simulator/why/sentences.ts";
+import { nameOf, STATE_VERBS } from "../simulator/why/words.ts";
+import { AirflowError, type RealRun } from "./api.ts";
+import { type Course, coursesOf } from "./course.ts";
+import { slotReason, told, tryReason } from "./own-reasons.ts";
+import { graphOfRun, skippedBy } from "./run-graph.ts";
+import type { SeenRun } from "./seen-run.ts";
+
+/** Each run has this many slots to itself, so that an instance's id is unique over all runs. */
+const SLOTS_PER_RUN = 2 ** 17;
+export const runOfInstance = (id: number): number => Math.floor(id / IDS_PER_SLOT / SLOTS_PER_RUN);
+
+const UNACCOUNTED = "our rules do not account for this state";
+
+export function isOfOtherVersion({ run, dag }: SeenRun): boolean {
+  return dag.version !== null && run.versions.some((version) => version !== dag.version);
+}
+
+export class Account {
+  readonly seen: SeenRun;
+  readonly world: World;
+  readonly graph: DagGraph;
+  readonly runId: number;
+  /** By instance, upstream first. */
+  readonly courses = new Map<number, Course>();
+  /** By instance: a sentence to follow its own. */
+  readonly remarks = new Map<number, string>();
+  /** The instances whose state our rules do not give. */
+  readonly unaccounted = new Set<number>();
+  /** By task: the instances that had it skipped, each with all that it skipped. */
+  readonly #deciders = new Map<string, { id: number; skipped: string[] }[]>();
+  readonly #choices = new Map<number, Reason>();
+  #firstFailure: TaskInstance | undefined;
+
+  /** `idOf` gives a run its handle. */
+  constructor(seen: SeenRun, idOf: (run: RealRun) => number, now: number) {
+    this.seen = seen;
+    this.graph = graphOfRun(seen);
+    this.world = new World([this.graph], [], { now: isoDate(now) });
+    this.runId = idOf(seen.run);
+    const { world } = this;
+    if (seen.previous) {
+      for (const [
+        id,
+        {
+          seen: { row },
+        },
+      ] of this.#addRun(seen.previous, idOf(seen.previous.run)))
+        setState(
+          world,
+          world.instance(id),
+          row.state,
+          told(`it is so in the run ${seen.previous.run.runId}`),
+          "scheduler",
+        );
+    }
+    this.courses = this.#addRun(seen, this.runId);
+    for (const [id, course] of this.courses) {
+      const decider = { id, skipped: skippedBy(course.seen, this.graph) ?? [] };
+      for (const task of decider.skipped) addUnder(this.#deciders, task, decider);
+    }
+    this.#playInOrder();
+    this.#judgeAtRest();
+    this.#setClock(now);
+    if (world.run(this.runId).since < 0) this.#endRun();
+  }
+
+  #endRun(): void {
+    const { world } = this;
+    const run = world.run(this.runId);
+    world.runs.set(run.id, { ...run, reason: this.#runReason(run), since: world.events.length - 1 });
+  }
+
+  /** With no state in any instance. */
+  #addRun(seen: SeenRun, id: number): Map<number, Course> {
+    const { world } = this;
+    const { byId, tasks } = world.dag(this.graph.id);
+    const { runAfter, versions: _, ...real } = seen.run;
+    const firstSlot = id * SLOTS_PER_RUN;
+    const run: DagRun = {
+      ...real,
+      id,
+      triggeredBy: null,
+      createdAt: runAfter,
+      reason: { kind: "started" },
+      since: -1,
+      firstSlot,
+    };
+    world.runs.set(id, run);
+    world.runsOfDag.set(run.dagId, [...(world.runsOfDag.get(run.dagId) ?? []), id]);
+
+    const courses: [number, Course][] = [];
+    /** By task index. 0 for a task that is not expanded. */
+    const lengths = new Map<number, number>();
+    for (const course of coursesOf(seen)) {
+      const { taskId, mapIndex } = course.seen.row;
+      const index = byId.get(taskId)?.index;
+      if (index === undefined) continue;
+      if (mapIndex >= IDS_PER_SLOT - 1)
+        throw new AirflowError(
+          `"${taskId}" has more than the limit of ${formatCount(IDS_PER_SLOT - 1)} mapped instances.`,
+        );
+      lengths.set(index, Math.max(lengths.get(index) ?? 0, mapIndex + 1));
+      courses.push([instanceId(firstSlot + index, mapIndex), course]);
+    }
+    world.progress.set(id, { unfinished: tasks.length, stateless: tasks.length, underWay: 0, active: 0 });
+    for (const task of tasks) {
+      const [blank, length] = [newInstance(run, task, -1), lengths.get(task.index)];
+      world.instances.set(blank.id, blank);
+      if (length === 0) continue;
+      deleteInstance(world, blank);
+      world.mapLengths.set(firstSlot + task.index, length);
+      for (let mapIndex = 0; mapIndex < (length ?? 0); mapIndex++)
+        insertInstance(world, newInstance(run, task, mapIndex));
+    }
+    // A run that is read while a task expands may list both the task and its instances.
+    return new Map(courses.filter(([each]) => world.instances.get(each)).sort(([a], [b]) => a - b));
+  }
+
+  #setClock(now: number): void {
+    this.world.clock.value = { now, steps: 0 };
+  }
+
+  #playInOrder(): void {
+    const { world, seen } = this;
+    const steps: [at: number, take: () => void][] = [];
+    /** By task index: when the last of its instances came into its state. */
+    const settled = new Map<number, number>();
+    for (const [id, course] of this.courses) {
+      const { row } = course.seen;
+      const task = world.taskOf(world.instance(id));
+      let at = seen.run.runAfter;
+      for (const [index, each] of course.tries.entries()) {
+        const state =
+          course.isOwn && index === course.tries.length - 1 ? row.state : (each.outcome ?? "running");
+        at = each.outcome ? (each.endDate ?? each.startDate) : each.startDate;
+        steps.push([at, () => this.#endTry(id, state, index)]);
+      }
+      if (!course.isOwn) {
+        const fallback = (): number =>
+          row.startDate !== null && seen.run.endDate !== null
+            ? seen.run.endDate
+            : task.upstream.reduce((latest, index) => Math.max(latest, settled.get(index) ?? 0), 0);
+        at = Math.max(at, course.overruledBy?.at ?? row.endDate ?? fallback());
+        steps.push([at, () => this.#decide(id, this.#reasonNow(id))]);
+      }
+      settled.set(task.index, Math.max(at, settled.get(task.index) ?? 0));
+    }
+    // A mark does not reopen a run, which then stays as the states before the mark left it.
+    const { endDate } = seen.run;
+    if (endDate !== null && seen.events.some(({ op, at }) => op === "mark" && at > endDate))
+      steps.push([endDate, () => this.#endRun()]);
+    for (const [at, take] of steps.sort(([a], [b]) => a - b)) {
+      this.#setClock(at);
+      take();
+    }
+  }
+
+  #endTry(id: number, state: TaskState, index: number): void {
+    const { world } = this;
+    const course = this.courses.get(id)!;
+    const { tryNumber, maxTries, startDate, endDate } = course.tries[index]!;
+    const tries = course.tries.slice(0, index + 1).map(({ maxTries: _, ...each }) => each);
+    const changes = { tryNumber, maxTries, startDate, endDate, tries, worker: course.seen.row.host };
+    const before = world.instance(id);
+    const reason =
+      (state === "skipped" && this.#notChosen(before)) ||
+      tryReason(world, { ...before, ...changes, state }, course);
+    const row = setState(world, before, state, reason, "api-server", changes);
+    if (state === "failed") this.#firstFailure ??= row;
+  }
+
+  #decide(id: number, reason: Reason | undefined): void {
+    const { world } = this;
+    const { state, tryNumber, maxTries, startDate, endDate } = this.courses.get(id)!.seen.row;
+    const dates = isFinished(state) ? { startDate, endDate } : { startDate: null, endDate: null };
+    const before = world.instance(id);
+    if (reason) this.unaccounted.delete(id);
+    else this.unaccounted.add(id);
+    const why = reason ?? told(`${UNACCOUNTED}. By them, ${this.#expected(before)}.${this.#suspicion()}`);
+    setState(world, before, state, why, "scheduler", { tryNumber, maxTries, ...dates });
+  }
+
+  #expected(row: TaskInstance): string {
+    const judgement = judge(this.world, row);
+    if (typeof judgement === "object") return `it would be ${judgement.state}`;
+    return judgement === "ready" ? "it would have run" : "it would still be waiting";
+  }
+
+  #suspicion(): string {
+    if (isOfOtherVersion(this.seen)) return " The run is of another version of the Dag.";
+    return this.seen.unseen.size > 0 ? " A part of the run was not seen." : "";
+  }
+
+  #notChosen(row: TaskInstance): Reason | undefined {
+    const { world } = this;
+    const decider = this.#deciders
+      .get(row.taskId)
+      ?.find(({ id }) => [-1, row.mapIndex].includes(world.instance(id).mapIndex));
+    if (!decider) return undefined;
+    if (!this.#choices.has(decider.id))
+      this.#choices.set(decider.id, notChosen(world, world.instance(decider.id), decider.skipped, false));
+    return this.#choices.get(decider.id);
+  }
+
+  /** What accounts for the real state of an instance that did not come into it by a try, as things stand. */
+  #reasonNow(id: number): Reason | undefined {
+    const { world, seen } = this;
+    const {
+      seen: { row: real },
+      overruledBy,
+    } = this.courses.get(id)!;
+    const { state } = real;
+    const row = world.instance(id);
+    const { graph, mapping } = world.taskOf(row);
+    if (overruledBy?.op === "mark") return { kind: "marked" };
+    if (overruledBy?.op === "mark-run") return told(`someone marked its run as ${overruledBy.state}`);
+    if (overruledBy) return this.#firstFailure && { kind: "fail-fast", ...causedBy(this.#firstFailure) };
+    if (state === "scheduled" || state === "queued") return slotReason(seen, real);
+    if (state === "none") {
+      if (seen.dag.paused && seen.run.state === "running") return told("the Dag is paused");
+      return { kind: real.tryNumber > 0 ? "cleared" : "created" };
+    }
+    if (state === "restarting") return { kind: "cleared" };
+    if (state === "success" && real.tryNumber > 0 && real.queuedAt === null) return { kind: "empty" };
+    if (state === "removed" && !graph.operator) return told("the Dag no longer has this task");
+
+    const choice = state === "skipped" && this.#notChosen(row);
+    if (choice) return choice;
+    const judgement = judge(world, row);
+    if (typeof judgement === "object" && judgement.state === state) return judgement.reason;
+    if (state === "removed" && real.mapIndex >= 0) return { kind: "index-gone" };
+    if (mapping && real.mapIndex < 0 && judgement === "ready") {
+      const source =
+        typeof mapping.length === "object" && "task" in mapping.length ? mapping.length.task : null;
+      if (state === "skipped") return { kind: "empty-map", source };
+      if (state === "upstream_failed")
+        return told("it could not be expanded: what it is mapped over gave no list");
+    }
+    return state === "skipped" && this.#hasTimedOut() ? { kind: "run-timeout" } : undefined;
+  }
+
+  /** The dates are not always those of the verdict: a Clear keeps the old ones, and machines' clocks differ. */
+  #judgeAtRest(): void {
+    const { world } = this;
+    const isPast = (event: number): boolean => world.instance(rowAt(world, event).id).since !== event;
+    for (const [id, { isOwn, overruledBy }] of this.courses) {
+      const row = world.instance(id);
+      if (isOwn) this.#checkStart(row);
+      if (isOwn || overruledBy) continue;
+      const cause = "cause" in row.reason ? row.reason.cause : undefined;
+      if (!this.unaccounted.has(id) && (cause === undefined || !isPast(cause))) continue;
+      this.#setClock(row.endDate ?? world.now);
+      const reason = this.#reasonNow(id);
+      if (reason || cause === undefined) this.#decide(id, reason);
+      else {
+        const since = world.instance(rowAt(world, cause).id);
+        this.remarks.set(
+          id,
+          `Since then ${nameOf(since)} ${STATE_VERBS[since.state]}, but this task was not cleared.`,
+        );
+      }
+    }
+  }
+
+  /** A task that ran needs accounting for too, if its rule had already ruled that out. */
+  #checkStart(row: TaskInstance): void {
+    const judgement = judge(this.world, row);
+    if (typeof judgement !== "object" || judgement.reason.kind !== "trigger-rule") return;
+    const { cause, rule } = judgement.reason;
+    const upstream = rowAt(this.world, cause);
+    if (this.world.events[cause]!.at >= row.startDate! || upstream.endDate! >= row.startDate!) return;
+    this.unaccounted.add(row.id);
+    this.remarks.set(
+      row.id,
+      `Our rules do not account for its running: its rule is ${rule}, and ${nameOf(upstream)} ${STATE_VERBS[upstream.state]}.${this.#suspicion()}`,
+    );
+  }
+
+  #hasTimedOut(): boolean {
+    const { state, startDate, endDate } = this.seen.run;
+    const timeout = this.world.dag(this.graph.id).options.dagrunTimeout;
+    return (
+      state === "failed" &&
+      !!timeout &&
+      startDate !== null &&
+      endDate !== null &&
+      endDate - startDate >= toMs(timeout)
+    );
+  }
+
+  #runReason(run: DagRun): RunReason {
+    const { world, seen } = this;
+    if (run.state === "running") return { kind: "started" };
+    if (run.state === "queued") {
+      const { maxActiveRuns } = world.dag(run.dagId).options;
+      return told(
+        seen.dag.paused
+          ? "the Dag is paused"
+          : `the scheduler has yet to start it, and runs at most ${maxActiveRuns} at once`,
+      );
+    }
+    const wasMarked = seen.events.some(
+      (event) => event.op === "mark-run" && event.state === run.state && event.at >= (run.startDate ?? 0),
+    );
+    if (wasMarked) return told("someone marked it so");
+    const rows = world.instancesIn(run);
+    const unfinished = rows.filter(({ state }) => !isFinished(state));
+    const isCutShort = unfinished.length > 0 || rows.some(({ reason }) => reason.kind === "run-timeout");
+    if (isCutShort && this.#hasTimedOut()) return { kind: "timeout" };
+    const isStuck = unfinished.every((row) => row.state === "none" && judge(world, row) === "wait");
+    const ending =
+      unfinished.length === 0 ? endByLeaves(world, run) : isStuck ? endByDeadlock(world, run) : undefined;
+    if (ending?.state === run.state) return ending.reason;
+    return told(
+      `${UNACCOUNTED}. By them, it would ${ending ? `be ${ending.state}` : "still be running"}.${this.#suspicion()}`,
+    );
+  }
+}
