@@ -7,8 +7,9 @@ import { instancesByTask, resultOf } from "../../core/simulator/scenario/expecta
 import { parseScenario } from "../../core/simulator/scenario/parse.ts";
 import { suggest } from "../../core/simulator/scenario/pieces.ts";
 import type * as own from "../../core/simulator/scenario/schema.ts";
-import { type Outcome, playProject, readScenarioFile } from "../commands/simulate-play.ts";
+import { type Outcome, playProject } from "../commands/simulate-play.ts";
 import { locateProject } from "../project.ts";
+import { readScenarioFile } from "../scenario-file.ts";
 import type * as api from "./api.d.ts";
 import { choose } from "./choose.ts";
 
