@@ -54,6 +54,22 @@ test("a version that does not load is an error, and its Dags are not called remo
   );
 });
 
+test("a comment for a pull request holds no secret", () => {
+  const sending = (flag) =>
+    version(
+      "{}",
+      `dag.task("send", async () => 1)({ command: "run " + process.env.API_TOKEN + " ${flag}", password: "${flag}-Hx81" });`,
+    );
+  const folder = folderWith({
+    ".env": "API_TOKEN=Zq7-long-and-private-value",
+    "old.ts": sending("-a"),
+    "new.ts": sending("-b"),
+  });
+  const { stdout } = dagwright(folder, "diff", "old.ts", "new.ts", "--format", "markdown");
+  expect(stdout).toContain('input command: "run *** -a" → "run *** -b"');
+  expect(stdout).toContain('input password: "***" → "***"');
+});
+
 test("a change that mends a Dag succeeds, and says so", () => {
   const folder = folderWith({ "old.ts": version("{"), "new.ts": version() });
   expect(dagwright(folder, "diff", "old.ts", "new.ts")).toMatchObject({

@@ -12,7 +12,7 @@ import { withDeletedAt, withProjectAt } from "../git.ts";
 import { printable, printProblems } from "../print.ts";
 import { withProgress } from "../progress.ts";
 import { type DiskProject, locateProject } from "../project.ts";
-import { type DiskVersion, filesThatDiffer, NO_VERSION, openVersion } from "../versions.ts";
+import { type DiskVersion, filesThatDiffer, NO_VERSION, openVersion, secretsOf } from "../versions.ts";
 
 /** A folder may gain its first Dag or lose its last, but a file that is named should hold one. */
 function missingDag(before: DiskVersion, after: DiskVersion): Problem[] {
@@ -86,7 +86,7 @@ export const diff: Command = {
       exitCode: problems.some(({ severity }) => severity === "error") ? 1 : 0,
       json: { ...result, dags: dags.map(diffJson) },
       text() {
-        if (format === "markdown") return diffMarkdown(result);
+        if (format === "markdown") return diffMarkdown(result, secretsOf(args[1] ?? args[0]!));
         if (format === "svg")
           return toSvg((changed.length > 0 ? changed : dags).map(({ id, merged }) => ({ id, ...merged })));
         return diffText(result).map(printable).join("\n");

@@ -118,7 +118,7 @@ function withUsualChoices(plans: Plans, { which, usual }: PlayedCase, shifts: Sh
 }
 
 /**
- * How runs end differently, in sentences. Both Dags must load. `work` bounds the search: a case costs one
+ * How runs end differently, in sentences. `work` bounds the search: a case costs one
  * unit for every task and edge of either.
  */
 export function compareBehaviour(
@@ -129,6 +129,7 @@ export function compareBehaviour(
 ): Behaviour {
   const suspects = suspectsOf(before, after, comparison);
   if (suspects.length === 0) return { sentences: [], complete: true };
+  if (!before.loads || !after.loads) return { sentences: [], complete: false };
   const plans = plansOf(before, after);
   const cost = before.tasks.length + before.edges.length + after.tasks.length + after.edges.length;
   /** A shift is told once for the simplest case that shows it: by the case's last cause, "" for none. */

@@ -97,10 +97,12 @@ export function diffDags(before: DagGraph[], after: DagGraph[], options: DiffOpt
   const pairs = Array.from(ids, (id) => diffDag(olds!.get(id), news!.get(id), options));
   const changed = pairs.filter(({ diff }) => diff.status === "changed");
   for (const { diff, aligned, dag, comparison } of changed) {
-    const { sentences, complete } =
-      aligned!.loads && dag!.loads
-        ? compareBehaviour(aligned!, dag!, comparison, (options.work ?? 4_000_000) / changed.length)
-        : { sentences: [], complete: false };
+    const { sentences, complete } = compareBehaviour(
+      aligned!,
+      dag!,
+      comparison,
+      (options.work ?? 4_000_000) / changed.length,
+    );
     Object.assign(diff, { behaviour: sentences, behaviourComplete: complete });
   }
   const diffs = new Map(pairs.map(({ diff }) => [diff.id, diff]));

@@ -185,8 +185,7 @@ export function verdictOf({ dags, unexplained, unseen, problems }: ProjectDiff):
     .filter(({ count }) => count > 0);
   if (counts.some(({ status }) => status !== "unchanged"))
     return `${counts.map(({ status, count }, at) => `${at === 0 ? plural(count, "Dag") : count} ${status}`).join(", ")}.`;
-  if (unexplained.length + unseen.length + problems.length === 0) return NO_CHANGE;
-  return dags.length === 0
-    ? "No Dag could be compared."
-    : `Nothing was seen to differ in ${plural(dags.length, "Dag")}, which may not be the whole story.`;
+  if (dags.length === 0 && problems.length > 0) return "No Dag could be compared.";
+  if (unexplained.length + unseen.length === 0) return NO_CHANGE;
+  return `Nothing was seen to differ in ${plural(dags.length, "Dag")}, but not all of the change is accounted for.`;
 }

@@ -228,6 +228,12 @@ describe("a version that does not load", () => {
     ]);
   });
 
+  test("in both is named beside a real change, and not beside a comment", async () => {
+    const files = { "a.py": dagFile("a", "add('t')()"), "b.py": dagFile("b", "add('t')(") };
+    expect((await afterEdit(files, "'t'", "'u'")).unseen).toEqual(["Neither version loads `b.py`."]);
+    expect(textOf(await afterEdit(files, "add('t')()", "add('t')()  # why"))).toBe(NO_CHANGE);
+  });
+
   test("hides only the Dags of its own file", async () => {
     const [a, b] = ["a", "b"].map((id) => dagFile(id, "add('t')()"));
     const result = await compareFiles({ "a.py": a, "b.py": b }, { "a.py": `${a}(` });

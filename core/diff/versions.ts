@@ -47,12 +47,13 @@ function loadErrors(
   { dags, problems, failedEntries }: Version["evaluation"],
   dagId: string | undefined,
 ): Problem[] {
-  const refused = new Set(dags.filter(({ id, loads }) => !loads && (dagId ?? id) === id).map(({ id }) => id));
+  const refused = dags.filter(({ id, loads }) => !loads && (dagId ?? id) === id);
   const mayBeLost = failedEntries.length > 0 && dags.every(({ id }) => id !== dagId);
-  return problems.filter(
-    ({ severity, dag, code }) =>
-      severity === "error" && code !== "no-dag" && (dag === undefined ? mayBeLost : refused.has(dag)),
-  );
+  const isCause = ({ dag, file }: Problem): boolean =>
+    dag === undefined
+      ? mayBeLost || refused.some(({ entry }) => entry === file)
+      : refused.some(({ id }) => id === dag);
+  return problems.filter((each) => each.severity === "error" && each.code !== "no-dag" && isCause(each));
 }
 
 /** The Dags of `own` that `other` lacks, and may lack only because a file of it did not run. */
@@ -122,6 +123,10 @@ export async function compareVersions(
     unseen.push(`The new version does not load far enough to compare ${named(lost.filter(isChosen))}.`);
   if (mended.length > 0)
     unseen.push(`The old version does not load in full, and may have had ${named(mended)} too.`);
+  const broken = now.failedEntries.filter(
+    (entry) => reworded.length > 0 && entry !== "." && old.failedEntries.includes(entry),
+  );
+  if (broken.length > 0) unseen.push(`Neither version loads ${listOf(broken.map(quote))}.`);
   if (untold.length > 0) unseen.push(`Only one version tells ${untold.map(quote).join(", ")}.`);
   if (guessed.length > 0)
     unseen.push(
