@@ -24,6 +24,9 @@ export interface OptionInfo {
   default?: string | number | boolean | readonly string[];
   /** The values that Airflow knows. The SDK does not check them for Dags and tasks. */
   choices?: readonly string[];
+  /** The least number that makes sense to Airflow, and whether it must be whole. The SDK checks neither. */
+  least?: number;
+  whole?: boolean;
 }
 
 export const DAG_OPTIONS = {
@@ -34,10 +37,10 @@ export const DAG_OPTIONS = {
   endDate: { type: "date" },
   catchup: { type: "boolean", default: false },
   tags: { type: "strings" },
-  maxActiveTasks: { type: "number", default: 16 },
-  maxActiveRuns: { type: "number", default: 16 },
-  maxConsecutiveFailedDagRuns: { type: "number", default: 0 },
-  dagrunTimeout: { type: "seconds" },
+  maxActiveTasks: { type: "number", default: 16, least: 1, whole: true },
+  maxActiveRuns: { type: "number", default: 16, least: 1, whole: true },
+  maxConsecutiveFailedDagRuns: { type: "number", default: 0, least: 0, whole: true },
+  dagrunTimeout: { type: "seconds", least: 0 },
   failFast: { type: "boolean", default: false },
   dagDisplayName: { type: "string" },
   docMd: { type: "markdown" },
@@ -48,18 +51,18 @@ export const DAG_OPTIONS = {
 
 export const TASK_OPTIONS = {
   triggerRule: { type: "string", default: "all_success", choices: TRIGGER_RULES },
-  retries: { type: "number", default: 0 },
-  retryDelay: { type: "seconds", default: 300 },
-  executionTimeout: { type: "seconds" },
-  retryExponentialBackoff: { type: "number", default: 0 },
-  maxRetryDelay: { type: "seconds" },
+  retries: { type: "number", default: 0, least: 0, whole: true },
+  retryDelay: { type: "seconds", default: 300, least: 0 },
+  executionTimeout: { type: "seconds", least: 0 },
+  retryExponentialBackoff: { type: "number", default: 0, least: 0 },
+  maxRetryDelay: { type: "seconds", least: 0 },
   queue: { type: "string", default: "default" },
   pool: { type: "string", default: "default_pool" },
-  poolSlots: { type: "number", default: 1 },
-  priorityWeight: { type: "number", default: 1 },
+  poolSlots: { type: "number", default: 1, least: 1, whole: true },
+  priorityWeight: { type: "number", default: 1, whole: true },
   weightRule: { type: "string", default: "downstream", choices: ["downstream", "upstream", "absolute"] },
-  maxActiveTisPerDag: { type: "number" },
-  maxActiveTisPerDagrun: { type: "number" },
+  maxActiveTisPerDag: { type: "number", least: 1, whole: true },
+  maxActiveTisPerDagrun: { type: "number", least: 1, whole: true },
   startDate: { type: "date" },
   endDate: { type: "date" },
   dependsOnPast: { type: "boolean", default: false },

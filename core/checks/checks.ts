@@ -9,11 +9,14 @@ import { hiddenFailure } from "./hidden-failure.ts";
 import { missingInput } from "./missing-input.ts";
 import { neverRuns } from "./never-runs.ts";
 import { notSimulated } from "./not-simulated.ts";
+import { clashingOptions, refusedValue } from "./option-values.ts";
 import { unknownTriggerRule } from "./unknown-trigger-rule.ts";
 
 const CHECKS: Check[] = [
   unknownTriggerRule,
+  refusedValue,
   unwiredInput,
+  clashingOptions,
   noQueue,
   neverScheduled,
   neverRuns,

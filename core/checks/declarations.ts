@@ -43,7 +43,7 @@ export const noQueue: Check = {
 export const neverScheduled: Check = {
   code: "never-scheduled",
   severity: "warning",
-  *find({ id, options, declared, loads, timeZone = "UTC", dataIntervals }, source) {
+  *find({ id, options, tasks, declared, loads, timeZone = "UTC", dataIntervals }, source) {
     const { schedule, startDate, endDate } = options;
     if (!loads || typeof schedule !== "string") return;
     const earliest = typeof startDate === "string" ? Date.parse(startDate) : Date.UTC(2020, 0);
@@ -55,7 +55,10 @@ export const neverScheduled: Check = {
     // With no start date Airflow begins at the present, so any tick may yet be run.
     const mayTick = (): boolean =>
       !startDate && !Number.isNaN(cronBeat(schedule, timeZone).step(earliest, 1));
-    if (!hasRun(null) && !mayTick()) {
+    if (schedule === "@continuous" && !startDate && !tasks.some((task) => task.options.startDate)) {
+      const message = `@continuous needs a start date, so Dag "${id}" is never scheduled.`;
+      yield { message, at: source.placeOfKey(declared, "schedule") };
+    } else if (!hasRun(null) && !mayTick()) {
       const message = `The schedule "${schedule}" matches no date, so Dag "${id}" is never scheduled.`;
       yield { message, at: source.placeOfKey(declared, "schedule") };
     } else if (startDate && typeof endDate === "string" && !hasRun(Date.parse(endDate))) {

@@ -25,6 +25,7 @@ import {
 import type { Problem } from "./problem.ts";
 import { describePath, findCycle } from "./topology.ts";
 import { placeOfTrace } from "./trace.ts";
+import { isUnknownWeightRule } from "./weight-rule.ts";
 
 /** Leads from what ran back to the source. */
 export interface SourceLocator {
@@ -205,7 +206,10 @@ export function buildDag(
     edges,
     declared,
     served,
-    loads: problems.length === 0 && !cycle,
+    loads:
+      problems.length === 0 &&
+      !cycle &&
+      !tasks.some(({ options }) => isUnknownWeightRule(options.weightRule)),
     cyclic: cycle !== undefined,
   };
   if (cycle) problems.push(cycleProblem(dag, cycle, locator.sites));

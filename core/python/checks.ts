@@ -8,12 +8,14 @@ import { neverScheduled } from "../checks/declarations.ts";
 import { hiddenFailure } from "../checks/hidden-failure.ts";
 import { missingInput } from "../checks/missing-input.ts";
 import { neverRuns } from "../checks/never-runs.ts";
+import { valueFault, valueFindings } from "../checks/option-values.ts";
 import { scheduleError } from "../graph/cron.ts";
 import type { DagGraph, Site } from "../graph/graph.ts";
 import type { Problem } from "../graph/problem.ts";
 import { topologyOf } from "../graph/topology.ts";
 import type { Files } from "../project/project.ts";
 import { isTriggerRule } from "../simulator/rules/trigger-rules.ts";
+import { snakeCase } from "./names.ts";
 
 function unknownRule(files: Files): Check {
   return {
@@ -89,7 +91,26 @@ const unsimulatedTimetable: Check = {
   },
 };
 
-const WARNINGS = [neverScheduled, unsimulatedTimetable, neverRuns, missingInput, hiddenFailure];
+/** Python's constructors refuse the other values that `refusedValue` knows. */
+const senselessNumber: Check = {
+  code: "invalid-option",
+  severity: "warning",
+  find: (dag, source) =>
+    valueFindings(dag, source, (name, value, option) => {
+      const fault =
+        /^(?:maxActive|retries)/.test(name) && Number.isInteger(value) && valueFault(name, value, option);
+      return fault ? { ...fault, name: snakeCase(name) } : undefined;
+    }),
+};
+
+const WARNINGS = [
+  senselessNumber,
+  neverScheduled,
+  unsimulatedTimetable,
+  neverRuns,
+  missingInput,
+  hiddenFailure,
+];
 
 /** Each error is a reason for Airflow to refuse the Dag. */
 export function checkPythonDag(dag: DagGraph, sites: Site[], files: Files): Problem[] {

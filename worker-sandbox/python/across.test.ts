@@ -176,3 +176,11 @@ test.each([
   const { problems } = await evaluate(HEAD + dag("d", "", ...tasks, edges));
   expect(problems.map((each) => each.message)).toEqual(message ? [expect.stringContaining(message)] : []);
 });
+
+test("a limit that Python accepts and that stops every run is a warning", async () => {
+  const { problems, dags } = await evaluate(HEAD + dag("d", "max_active_runs=0"));
+  expect([dags[0].loads, problems]).toMatchObject([
+    true,
+    [{ severity: "warning", message: expect.stringContaining('"max_active_runs" of "d" must be') }],
+  ]);
+});
