@@ -1,5 +1,6 @@
 import type { DagGraph, Site, Trace } from "../graph/graph.ts";
 import type { Problem, Severity } from "../graph/problem.ts";
+import { topologyOf } from "../graph/topology.ts";
 import { placeOfTrace } from "../graph/trace.ts";
 import type { Mention } from "../mentions/mention.ts";
 import type { Files } from "../project/project.ts";
@@ -22,6 +23,21 @@ export interface FileFindings {
 }
 
 const isError = ({ severity }: Problem): boolean => severity === "error";
+
+function brokenTemplates(dag: DagGraph, { templateFaults = [] }: FileRecord, sites: Site[]): Problem[] {
+  return templateFaults.flatMap((fault): Problem[] => {
+    const task = fault.dag === dag.id && topologyOf(dag).tasks.get(fault.task);
+    if (!task) return [];
+    return [
+      {
+        code: "broken-template",
+        severity: "warning",
+        ...fault,
+        ...placeOfTrace(sites, task.declared, dag.entry),
+      },
+    ];
+  });
+}
 
 /** Reads the record of one entry's run. `sources` are the Python files that it ran; `sites` is added to. */
 export function readPythonFile(
@@ -59,7 +75,6 @@ export function readPythonFile(
       attempt(`check the argument ${message}`, place, problems, () =>
         problems.push(removedArgument(textOf(place.file), message, place.start ?? 0)),
       );
-    else if (code === "broken-template") problems.push({ code, severity: "warning", message, ...place });
     else if (code === "mapped-argument")
       problems.push({ code: "invalid-option", severity: "warning", message, ...place });
     else if (code === "refused" || code === "refused-since-3") {
@@ -91,7 +106,7 @@ export function readPythonFile(
     try {
       const built = buildPythonDag(each, entry, sites, renumber);
       const refusals = checkPythonDag(built.dag, sites, files);
-      const found = built.problems.concat(refusals);
+      const found = built.problems.concat(refusals, brokenTemplates(built.dag, record, sites));
       const warnings = (): Problem[] =>
         refusals.some(isError) ? [] : warnOfPythonDag(built.dag, sites, files);
       const loads = !isRefused && !found.some(isError);

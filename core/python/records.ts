@@ -58,6 +58,7 @@ export interface FileRecord {
   failures: { dag: string; message: string; trace: Trace }[];
   sites: [file: string, ...Position, runs: number][];
   notes: { code: string; message: string; trace: Trace }[];
+  templateFaults?: { dag: string; task: string; message: string }[];
   /** The version of the user's own Airflow, if that read it. */
   installed?: string;
   /** Whether it drew at random. */

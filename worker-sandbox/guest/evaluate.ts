@@ -126,6 +126,8 @@ async function completed(
   return { ...evaluation, problems: withTextFixes({ ...evaluation, problems }, files) };
 }
 
+const dagsFolderOf = (path: string): string | undefined => /^(?:.*?\/)??dags\//.exec(path)?.[0];
+
 /** One Dag for each id. Several entries may import the same one; two different ones clash. Gives the mentions of those kept. */
 export function addDags(evaluation: Evaluation, found: Findings["dags"]): Mention[] {
   const kept = new Map<string, Findings["dags"][number]>();
@@ -136,8 +138,14 @@ export function addDags(evaluation: Evaluation, found: Findings["dags"]): Mentio
     if (!first) continue;
     const [a, b] = [placeOf(first.dag), placeOf(next.dag)];
     if (first.dag.entry !== next.dag.entry && a.file === b.file && a.start === b.start) continue;
-    const message = `Dag id "${next.dag.id}" is also used at ${a.file}:${a.line}. Airflow keeps only one of them.`;
-    evaluation.problems.push({ code: "duplicate-dag", severity: "warning", message, ...b, dag: next.dag.id });
+    const areApart =
+      dagsFolderOf(a.file) !== dagsFolderOf(b.file) && dagsFolderOf(a.file) && dagsFolderOf(b.file);
+    const result = areApart
+      ? "That matters only if both folders are deployed to one Airflow. Only one of the two was checked."
+      : "Airflow keeps only one of them.";
+    const message = `Dag id "${next.dag.id}" is also used at ${a.file}:${a.line}. ${result}`;
+    const severity = areApart ? "info" : "warning";
+    evaluation.problems.push({ code: "duplicate-dag", severity, message, ...b, dag: next.dag.id });
   }
   evaluation.dags = Array.from(kept.values(), ({ dag }) => dag);
   evaluation.problems = evaluation.problems.concat([...kept.values()].flatMap(({ problems }) => problems));

@@ -1,6 +1,7 @@
 // The checks that look across tasks and Dags, in both languages.
 
 import { describe, expect, test } from "vitest";
+import { DAG_FILE, expectedOf } from "./testing/broken-templates.ts";
 import { evaluate, fixed } from "./testing/python.ts";
 
 const HEAD = `from datetime import datetime, timedelta
@@ -183,4 +184,14 @@ test("a limit that Python accepts and that stops every run is a warning", async 
     true,
     [{ severity: "warning", message: expect.stringContaining('"max_active_runs" of "d" must be') }],
   ]);
+});
+
+test("a template that cannot render is told with its task", async () => {
+  expect((await evaluate(DAG_FILE)).problems).toMatchObject(expectedOf(expect));
+});
+
+test("one id in two dags folders is only a note", async () => {
+  const twice = (a, b) => evaluate({ [a]: HEAD + dag("d", ""), [b]: HEAD + dag("d", "") });
+  expect(brief(await twice("dev/dags/a.py", "prod/dags/a.py"))).toEqual(["info duplicate-dag"]);
+  expect(brief(await twice("dags/dev/a.py", "dags/prod/a.py"))).toEqual(["warning duplicate-dag"]);
 });

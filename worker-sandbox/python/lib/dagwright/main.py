@@ -18,7 +18,7 @@ from dagwright.host.sites import given, sites
 from dagwright.host.stand_ins import StandIn
 from dagwright.host.syntax import tree_of
 from dagwright.host.target import target
-from dagwright.host.template_faults import note_template_faults
+from dagwright.host.template_faults import template_faults
 from dagwright.run import context
 from dagwright.run.comm import Waiting, comm
 from dagwright.run.logs import Log
@@ -66,9 +66,8 @@ def parse(text: str) -> str:
     undrawn = random.getstate()
     try:
         dags = load(request["entry"])
-        for dag in dags:
-            note_template_faults(dag, given.locate(request["entry"]))
-        result = records(dags)
+        faults = template_faults(dags, given.locate(request["entry"]))
+        result = records(dags) | {"templateFaults": faults}
     except BaseException as error:
         guard.release()
         result = {"dags": [], "failures": [], "fault": fault_of(guard.halted or error)}

@@ -24,6 +24,9 @@ from dagwright.sdk.xcom import RETURN_KEY, XComArg
 
 type Record = dict[str, Any]
 
+SENSOR_DATES = ("execution_delta", "execution_date_fn")
+"""They are read from the task, since `default_args` may give them too."""
+
 
 def _is_result(value: Any, of: Container[BaseOperator]) -> bool:
     return isinstance(value, XComArg) and all(each.operator in of for each in value._references())
@@ -172,8 +175,7 @@ def _task(task: BaseOperator) -> Record:
     arguments = {
         name: value for name, value in task._arguments.items() if name not in ("op_args", "op_kwargs")
     }
-    # `default_args` may give these too.
-    arguments |= {name: own[name] for name in ("execution_delta", "execution_date_fn") if own.get(name)}
+    arguments |= {name: own[name] for name in SENSOR_DATES if own.get(name)}
     return {
         "id": task.task_id,
         "name": task._name,

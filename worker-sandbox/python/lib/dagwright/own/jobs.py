@@ -13,6 +13,7 @@ from dagwright.own.chance import Chance
 from dagwright.own.loading import Refusal, create_tables, load, new_bag
 from dagwright.own.planning import plan
 from dagwright.own.rendering import render_runs
+from dagwright.own.template_faults import template_faults
 
 type Message = dict[str, Any]
 
@@ -72,6 +73,7 @@ def parse(job: Message, crash: IO[str]) -> Message:
     faults = [_fault(each) for each in loaded.refusals if not _is_cycle(each)]
     result = records(dags, lambda dag: mirror.Mirror(dag).dag)
     result |= {"notes": [], "drew": chance.drew, "clockWasRead": chance.clock_was_read}
+    result["templateFaults"] = template_faults(dags)
     result["installed"] = sys.modules["airflow"].__version__
     # A timetable asks Airflow for the time.
     chance.is_for_packages = True

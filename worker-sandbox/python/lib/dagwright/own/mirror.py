@@ -214,7 +214,7 @@ class Mirror:
             own["_expansion"] = self._expansion(theirs._get_specified_expand_input())
             fields = {name: arguments.get(name) for name in task.template_fields}
         else:
-            fields = {name: getattr(theirs, name, None) for name in task.template_fields}
+            fields = {name: getattr(theirs, name, None) for name in (*task.template_fields, *SENSOR_DATES)}
         if _calls_function(theirs):
             function = own["python_callable"] = theirs.python_callable
             if "doc_md" not in given and options.get("doc_md") == function.__doc__:
