@@ -135,6 +135,12 @@ export class DagSource {
     });
   }
 
+  /** The text of a task's own function, in any language. */
+  textOf({ handlers: [index] }: Task): string {
+    const site = this.#sites[index ?? -1];
+    return site ? (this.#files.get(site.file)?.slice(site.start, site.end) ?? "") : "";
+  }
+
   /** How a task's body ends, where its syntax leaves no doubt. */
   endingOf({ kind, handlers: [site] }: Task): "returns-nothing" | "throws" | undefined {
     if (kind === "trigger") return "returns-nothing";

@@ -3,6 +3,7 @@ import type { DagGraph, Task } from "../graph/graph.ts";
 import type { Fix } from "../graph/problem.ts";
 import { listOf } from "../words.ts";
 import type { Check } from "./check.ts";
+import type { DagSource } from "./dag-source.ts";
 import { confirmerOf } from "./flow/confirm-by-playing.ts";
 import { type Flow, type FlowTask, flowOf } from "./flow/flow.ts";
 import { verdictGivenUpstream } from "./flow/verdict-given-upstream.ts";
@@ -33,6 +34,19 @@ function freshId({ tasks, groups }: DagGraph): string {
 /** One with a callback or an outlet goes to a worker, and still has nothing to fail at. */
 const cannotFail = ({ empty, operator }: Task): boolean =>
   empty === true || /^(?:Empty|Dummy)Operator$/.test(operator?.type ?? "");
+
+const FAILS = /^[^#/\n]*\b(?:raise\b(?! +AirflowSkip)|throw\b|exit\([1-9])/m;
+const READS_STATES = /\bget_?task_?(?:instances?|states?)\b|\bget_ti_count\b/i;
+
+/** A watcher runs on a failure, and fails so that the run does. One that runs in any case first looks at the states. */
+function isWatcher({ task, rule, needs }: FlowTask, source: DagSource): boolean {
+  if (rule === "all_success") return false;
+  if (source.endingOf(task) === "throws") return true;
+  if (/(?:^|[;&\n])\s*(?:exit +[1-9]\d*|false)[\s;]*$/.test(`${task.operator?.arguments.bash_command}`))
+    return true;
+  const text = source.textOf(task);
+  return FAILS.test(text) && (!needs.ready.some.includes("success") || READS_STATES.test(text));
+}
 
 /** For each task, the upstream tasks whose failure may end there and reach no leaf, with the runs in which. */
 function suspects({ tasks, space }: Flow, throwing: Set<string>): Map<FlowTask, [FlowTask, bigint][]> {
@@ -72,9 +86,8 @@ export const hiddenFailure: Check = {
     if (dag.tasks.some(({ setup, teardown }) => setup || teardown)) return;
     const flow = flowOf(dag);
     const confirm = confirmerOf(dag);
-    // A watcher runs on a failure, and throws so that the run fails.
     const watchers = [...flow.tasks.values()]
-      .filter(({ rule, task }) => rule !== "all_success" && source.endingOf(task) === "throws")
+      .filter((each) => isWatcher(each, source))
       .map(({ task }) => task.id);
     const isHidden = ([{ task }, possible]: [FlowTask, bigint]): boolean =>
       confirm(

@@ -195,3 +195,21 @@ test("one id in two dags folders is only a note", async () => {
   expect(brief(await twice("dev/dags/a.py", "prod/dags/a.py"))).toEqual(["info duplicate-dag"]);
   expect(brief(await twice("dags/dev/a.py", "dags/prod/a.py"))).toEqual(["warning duplicate-dag"]);
 });
+
+test.each([
+  ["one_failed", 'raise ValueError("upstream")', []],
+  ["one_failed", 'print("tell someone")  # raise', ["warning hidden-failure last"]],
+  ["all_done", "if dag_run.get_task_instances(state='failed'): raise ValueError()", []],
+  ["all_done", "if not dag_run: raise ValueError()", ["warning hidden-failure last"]],
+])("a last task with %s and %s", async (rule, body, expected) => {
+  const last = [`@task(trigger_rule="${rule}")`, "def last(dag_run=None):", `    ${body}`];
+  const edge = 'PythonOperator(task_id="work", python_callable=print) >> last()';
+  expect(await found(dag("d", "", ...last, edge))).toEqual(expected);
+});
+
+test("a folder of plugins does not hide the package that it is named after", async () => {
+  const files = { "plugins/pandas/__init__.py": "", "plugins/pandas/mixins.py": "N = 1" };
+  const using = (line) => evaluate({ ...files, "dags/d.py": `${line}\n${HEAD}${dag("d", "")}` });
+  expect(brief(await using("from pandas import DataFrame"))).toEqual(["info stand-in"]);
+  expect(brief(await using("from pandas.mixins import N"))).toEqual([]);
+});

@@ -161,7 +161,10 @@ class Importer:
                 file = given.path_to(location)
                 # `sales/sales.py` means its folder by `sales.tables`, and not itself.
                 is_itself = not rest and file == self._entry and file.endswith(f"{name}/{name}.py")
-                if not is_itself and _host.read(file) is not None:
+                text = None if is_itself else _host.read(file)
+                # Airflow searches `plugins` last, and a package there with no code of its own is as good as bare.
+                is_bare = package and text == "" and folder.endswith("/plugins")
+                if text is not None and not (is_bare and frame and _means_another(frame, name, base)):
                     return self._spec(name, file, package)
             if _host.is_folder(base.removeprefix(ROOT)) and not (frame and _means_another(frame, name, base)):
                 return self._spec(name, "", [base])

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
+from dagwright.host.record import SENSOR_DATES
 from dagwright.own import real
 from dagwright.own.kinds import kind_of
 from dagwright.own.timetables import asset_of, schedule_of
