@@ -17,7 +17,7 @@ import {
   positionalParameters,
   withoutKeyword,
 } from "./calls.ts";
-import { isOptionalDict, READS_ENVIRONMENT, refuseAt } from "./guards.ts";
+import { READS_ENVIRONMENT, refuseAt } from "./guards.ts";
 import { armsHiding, type Binding, bindingsOf, declaringParts, isVisible, lookUp } from "./naming.ts";
 import {
   definitionOf,
@@ -28,7 +28,8 @@ import {
   parameterNamed,
   whyNotParameter,
 } from "./parameters.ts";
-import { bindersOf, namesRead, namesSet, onlyValueOf, readsOf } from "./scopes.ts";
+import { bindersOf, namesRead, namesSet, readsOf } from "./scopes.ts";
+import { positionalNames, type Slot, slotForTurn, slotOf } from "./slots.ts";
 import {
   ancestry,
   calleeName,
@@ -54,53 +55,7 @@ import {
   withBrackets,
 } from "./writing.ts";
 
-/** Where an input's value is written. `item` is what goes with it: the keyword, or the key of a dict. */
-interface Slot {
-  value: PyNode;
-  item: Extent;
-  /** For a positional argument, those that follow it. */
-  later?: PyNode[];
-}
-
 const callOf = (source: PythonDraft, task: Task): PyNode | undefined => callsOf(source, task)[0];
-
-const positionalNames = (definition: PyNode | undefined): string[] =>
-  positionalParameters(definition).map(({ arg }) => arg!);
-
-function slotIn(container: PyNode | undefined, key: string): Slot | undefined {
-  const element = container?.elts?.[Number(key)];
-  if (element) return { value: element, item: element };
-  const at = container?.keys?.findIndex((each) => each && stringOf(each) === key) ?? -1;
-  const value = container?.values?.[at];
-  return value && { value, item: { ...value, start: container!.keys![at]!.start } };
-}
-
-/** An argument that only some turns get: `**({"name": value} if turn else {})`, or the same as `op_kwargs`. */
-function slotForTurn(call: PyNode, name: string): Slot | undefined {
-  const holders = [...call.keywords!, ...(keyword(call, "op_kwargs")?.value?.values ?? [])];
-  for (const holder of holders) {
-    const choice = holder.node === "keyword" ? holder.value! : holder;
-    const slot = isOptionalDict(choice) ? slotIn(choice.children[1], name) : undefined;
-    if (!slot || choice.children[1]!.keys!.length > 1) continue;
-    const start = holder === choice ? call.file.code.lastIndexOf("**", choice.start) : holder.start;
-    return { ...slot, item: withBrackets({ ...holder, start }) };
-  }
-  return undefined;
-}
-
-function slotOf(call: PyNode, task: Task, definition: PyNode | undefined, input: string): Slot | undefined {
-  const [, name = input, key] = /^(\w+)\[(.*)\]$/.exec(input) ?? [];
-  // `.partial(…).expand(…)` holds arguments in two calls.
-  const named = keyword(call, name) ?? keyword(linkNamed(call, "partial"), name);
-  const positional = (isDecorated(task) ? call.args : keyword(call, "op_args")?.value?.elts) ?? [];
-  const at = positionalNames(definition).indexOf(name);
-  const dict = keyword(linkNamed(call, "partial") ?? call, "op_kwargs")?.value;
-  let slot = slotIn(dict && (onlyValueOf(dict) ?? dict), name) ?? slotForTurn(call, name);
-  if (named) slot = { value: named.value!, item: named };
-  else if (positional[at])
-    slot = { value: positional[at], item: positional[at], later: positional.slice(at + 1) };
-  return key === undefined ? slot : slotIn(slot?.value, key);
-}
 
 /** A value that declares a task must outlive its place. */
 function keepAlive(source: PythonDraft, { value }: Slot): TextEdit[] {
@@ -202,7 +157,7 @@ function* setInput(
       : undefined;
   if (!slot) return yield* call ? newInput(source, task, call, name, write(call), turn) : [];
   if (turn)
-    return yield { edits: [insertAt(call!.file, slot.value.start, `${write(call!)} if ${turn} else `)] };
+    return yield { edits: [insertAt(slot.value.file, slot.value.start, `${write(call!)} if ${turn} else `)] };
   yield* overwrite(source, slot.value, helpers, (old) => ({
     code: write(old),
     edits: keepAlive(source, { value: old, item: old }),

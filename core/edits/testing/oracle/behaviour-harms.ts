@@ -31,13 +31,14 @@ function newTaskHarm({ id, kind, passesOn }, { error, result, given }) {
   return passes ? undefined : `the new task ${id} does not pass its input on`;
 }
 
-function bodyHarm(task, old, next, { wanted, change, isToldOf }) {
+function bodyHarm(task, old, next, { wanted, change, isToldOf, oldEdges }) {
   const name = wanted ? namerFor(wanted) : (id) => id;
   const isGone = (id) => wanted && !nodesOf(wanted).some(({ was }) => was === id);
   const picks = task.picksById ? [old.result].flat().filter((id) => typeof id === "string") : [];
   const isCutOff = (id) =>
     task.kind === "switch" &&
     wanted &&
+    oldEdges.some(({ from, to, side }) => side && from === old.task && to === id) &&
     !wanted.links.some(({ from, to, side }) => side && from === task.id && name(to) === id);
   // What relied on a task that was taken away cannot go on as it did. It must stop relying on it, or the user be told.
   const lost = [
@@ -78,6 +79,9 @@ export function behaviourHarms(before, after, wanted, change, isToldOf) {
     if (!old) return (model === wanted && !task.was && newTaskHarm(task, next)) || [];
     // A copied decider has no sides yet, so there is nothing that it could pick.
     if (task.copies && task.kind === "switch") return [];
-    return bodyHarm(task, old, next, { wanted: model === wanted && wanted, change, isToldOf }) ?? [];
+    const oldEdges = before.dags.find(({ id }) => id === old.dag).declaredEdges;
+    return (
+      bodyHarm(task, old, next, { wanted: model === wanted && wanted, change, isToldOf, oldEdges }) ?? []
+    );
   });
 }

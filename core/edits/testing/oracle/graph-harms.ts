@@ -55,6 +55,9 @@ function linesOf(model, wanted, isBefore) {
           ...(task.operator ? [task.operator.type] : []),
           ...argumentLines(task, wanted, hasOldTexts, nameInText),
         ];
+  // A branch may be given the ids that it returns.
+  const literal = (to, value) =>
+    spelled(typeof value === "string" && nodeOf(model, to).picksById ? nameInText(value) : value, nameInText);
   return [
     `the id is ${model.id}`,
     ...settings(model.options),
@@ -66,7 +69,7 @@ function linesOf(model, wanted, isBefore) {
     ...model.inputs
       .filter(({ open, from, to }) => !open && (from || !isFree(to)))
       .map(({ to, name: input, from, key = "", value }) =>
-        `${name(to)} takes ${input} from ${from ? `${name(from)} ${key}` : spelled(value, nameInText)}`.trim(),
+        `${name(to)} takes ${input} from ${from ? `${name(from)} ${key}` : literal(to, value)}`.trim(),
       ),
     ...model.links.map(({ from, to, side = ">", label = "" }) =>
       `${name(from)} ${side} ${name(to)} ${label}`.trim(),

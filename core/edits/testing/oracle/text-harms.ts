@@ -25,7 +25,7 @@ function read(path, text = "") {
   );
   const comments = spans.map(({ start, end }) => ({
     text: squeezed(text.slice(start, end)),
-    code: squeezed(/\S.*/.exec(bare.slice(bare.lastIndexOf("\n", start) + 1))?.[0] ?? ""),
+    code: squeezed(/\S[^\n]*/.exec(bare.slice(bare.lastIndexOf("\n", start) + 1))?.[0] ?? ""),
   }));
   return { comments, lines: bare.split("\n").map(squeezed) };
 }
