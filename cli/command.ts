@@ -34,3 +34,10 @@ export interface Command {
 export class UsageError extends Error {}
 
 export const DAG_OPTION = { dag: { value: "ID", help: "Only this Dag" } };
+
+export const AIRFLOW_OPTION = {
+  airflow: {
+    value: "URL",
+    help: "A running Airflow 3. Set AIRFLOW_TOKEN, or AIRFLOW_USERNAME and AIRFLOW_PASSWORD",
+  },
+};

@@ -10,13 +10,6 @@ export interface Airflow {
   api: AirflowApi;
 }
 
-export const AIRFLOW_OPTION = {
-  airflow: {
-    value: "URL",
-    help: "A running Airflow 3. Set AIRFLOW_TOKEN, or AIRFLOW_USERNAME and AIRFLOW_PASSWORD",
-  },
-};
-
 /** An Airflow that cannot be read gives another exit code than a run that failed. */
 export function orUsageError<T>(work: Promise<T>): Promise<T> {
   return work.catch((error: unknown) => {

@@ -7,7 +7,7 @@ import { toSvg } from "../../core/export/svg.ts";
 import type { Edge } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import { didYouMean } from "../../sdk/nearest.ts";
-import { type Command, DAG_OPTION, UsageError } from "../command.ts";
+import { AIRFLOW_OPTION, type Command, DAG_OPTION, type Invocation, UsageError } from "../command.ts";
 import { withDeletedAt, withProjectAt } from "../git.ts";
 import { printable, printProblems } from "../print.ts";
 import { withProgress } from "../progress.ts";
@@ -19,6 +19,12 @@ function missingDag(before: DiskVersion, after: DiskVersion): Problem[] {
   const { dags, handlers } = before.evaluation;
   const isDue = after.source?.entry !== undefined || dags.length + handlers.length === 0;
   return isDue ? after.evaluation.problems.filter(({ code }) => code === "no-dag") : [];
+}
+
+function assertKnown(dagId: string | undefined, { problems }: ProjectDiff, dags: { id: string }[]): void {
+  const ids = dags.map(({ id }) => id);
+  if (dagId !== undefined && problems.length === 0 && !ids.includes(dagId))
+    throw new UsageError(`Neither version has a Dag "${dagId}".${didYouMean(dagId, ids)}`);
 }
 
 async function compareProjects(
@@ -38,9 +44,7 @@ async function compareProjects(
       compareVersions(before, after, { changedFiles, dagId, now: conditions.now }),
     );
     result.problems.push(...missingDag(before, after));
-    const ids = [after, before].flatMap(({ evaluation }) => evaluation.dags.map(({ id }) => id));
-    if (dagId !== undefined && result.problems.length === 0 && !ids.includes(dagId))
-      throw new UsageError(`Neither version has a Dag "${dagId}".${didYouMean(dagId, ids)}`);
+    assertKnown(dagId, result, [...after.evaluation.dags, ...before.evaluation.dags]);
     return result;
   } finally {
     before.dispose();
@@ -48,16 +52,35 @@ async function compareProjects(
   }
 }
 
-function compare(
-  [first, second]: (string | undefined)[],
-  ref: string | undefined,
+async function compareWithAirflow(
+  project: DiskProject,
+  address: string,
   dagId: string | undefined,
 ): Promise<ProjectDiff> {
-  if ((second === undefined) === (ref === undefined))
-    throw new UsageError("diff takes either OLD NEW, or PATH --base REF.");
+  const [{ connect, orUsageError }, { compareWithDeployed }] = await Promise.all([
+    import("../airflow/connect.ts"),
+    import("../../core/deployed/compare/compare.ts"),
+  ]);
+  const { api } = connect(address);
+  const now = Date.now();
+  const code = await withProgress("Running the Dag files", () => openVersion(project, { now, seed: 1 }));
+  code.dispose();
+  const result = await withProgress("Asking Airflow", () =>
+    orUsageError(compareWithDeployed(api, { ...code.source!, evaluation: code.evaluation }, { dagId, now })),
+  );
+  result.problems.push(...missingDag(NO_VERSION, code));
+  if (result.dags.length === 0) assertKnown(dagId, result, code.evaluation.dags);
+  return result;
+}
+
+function compare({ args: [first, second], option }: Invocation): Promise<ProjectDiff> {
+  const [ref, address, dagId] = ["base", "airflow", "dag"].map(option);
+  if ([second, ref, address].filter((each) => each !== undefined).length !== 1)
+    throw new UsageError("diff takes either OLD NEW, or PATH --base REF, or PATH --airflow URL.");
   if (ref !== undefined && !existsSync(first!))
     return withDeletedAt(first!, ref, (old) => compareProjects(old, undefined, [], dagId));
   const project = locateProject(second ?? first!);
+  if (address !== undefined) return compareWithAirflow(project, address, dagId);
   if (ref !== undefined)
     return withProjectAt(project, ref, (old, changed) => compareProjects(old, project, changed(), dagId));
   const old = { ...locateProject(first!), copyOf: project.root };
@@ -76,10 +99,12 @@ export const diff: Command = {
   formats: ["text", "json", "markdown", "svg"],
   options: {
     base: { value: "REF", help: "Compare one path with itself at this git ref, in place of OLD NEW" },
+    ...AIRFLOW_OPTION,
     ...DAG_OPTION,
   },
-  async run({ args, option, format }) {
-    const result = await compare(args, option("base"), option("dag"));
+  async run(invocation) {
+    const { args, format } = invocation;
+    const result = await compare(invocation);
     const { dags, problems } = result;
     const changed = dags.filter(({ status }) => status !== "unchanged");
     return {

@@ -7,8 +7,8 @@ import { filterOfRuns, runWithoutSecrets } from "../../core/share/secrets-in-run
 import { reportRun } from "../../core/simulator/report.ts";
 import { durationText } from "../../core/words.ts";
 import { didYouMean } from "../../sdk/nearest.ts";
-import { AIRFLOW_OPTION, connect, orUsageError } from "../airflow/connect.ts";
-import { type Command, type Invocation, type Result, UsageError } from "../command.ts";
+import { connect, orUsageError } from "../airflow/connect.ts";
+import { AIRFLOW_OPTION, type Command, type Invocation, type Result, UsageError } from "../command.ts";
 import { printable } from "../print.ts";
 import { withProgress } from "../progress.ts";
 import { checkScenarioTarget, writeScenarioFile } from "../scenario-file.ts";

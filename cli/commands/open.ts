@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { AIRFLOW_OPTION, connect, orUsageError } from "../airflow/connect.ts";
+import type { Airflow } from "../airflow/connect.ts";
 import { finishWritesBeforeStopping } from "../atomic-write.ts";
-import { type Command, UsageError } from "../command.ts";
+import { AIRFLOW_OPTION, type Command, UsageError } from "../command.ts";
 import { ownPythonFor, suggestOwnPython } from "../engine.ts";
 import { printable } from "../print.ts";
 import { withProgress } from "../progress.ts";
@@ -23,6 +23,15 @@ function portsOf(option: string | undefined): number[] {
   return [Number(option)];
 }
 
+/** A wrong address or token is told here, where it can be mended. */
+async function reach(address: string | undefined): Promise<Airflow | undefined> {
+  if (address === undefined) return undefined;
+  const { connect, orUsageError } = await import("../airflow/connect.ts");
+  const airflow = connect(address);
+  await withProgress("Asking Airflow", () => orUsageError(airflow.api.dags()));
+  return airflow;
+}
+
 export const open: Command = {
   name: "open",
   args: "[PATH]",
@@ -35,15 +44,12 @@ export const open: Command = {
   },
   async run({ args, option, flag }) {
     const ports = portsOf(option("port"));
-    const address = option("airflow");
-    const airflow = address === undefined ? undefined : connect(address);
+    const airflow = await reach(option("airflow"));
     const located = locateProject(args[0] ?? ".");
     const project = { ...located, root: realpathSync.native(located.root) };
     const site = fileURLToPath(new URL("../site", import.meta.url));
     if (!existsSync(site)) throw new Error(`The IDE is not built: there is no ${site}. Run npm run build.`);
 
-    // A wrong address or token is told here, where it can be mended.
-    if (airflow) await withProgress("Asking Airflow", () => orUsageError(airflow.api.dags()));
     const walk = await withProgress("Reading the folder", () => walkProject(project));
     const listed = listFiles(project.root, walk);
     if (project.entry !== undefined) {

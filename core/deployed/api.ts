@@ -47,6 +47,7 @@ export interface ListedDag {
   id: string;
   /** Relative to its bundle. */
   file: string;
+  bundle: string | null;
 }
 
 export interface DeployedDag {
@@ -54,8 +55,8 @@ export interface DeployedDag {
   graph: DagGraph;
   version: number | null;
   paused: boolean;
-  /** Its file is gone or no longer loads, so this is the last version that did. */
-  stale: boolean;
+  /** The options that its `default_args` give, by our names. */
+  defaultArgs: string[];
   /** Where its bundle lies on Airflow's machines, with a slash at the end. */
   bundleFolder: string;
 }

@@ -2,7 +2,7 @@
 
 import { reach } from "../graph/topology.ts";
 import { addUnder } from "../lists-by-key.ts";
-import type { Try } from "../runs/source.ts";
+import type { LogEntry, Try } from "../runs/source.ts";
 import { isFinished, type TaskState } from "../runs/states.ts";
 import type { RealTry, RunEvent } from "./api.ts";
 import { hasTry, type SeenInstance, type SeenRun } from "./seen-run.ts";
@@ -23,6 +23,11 @@ export interface Course {
 function outcomeOf({ state, tryNumber, maxTries }: RealTry, next?: RealTry): TaskState | null {
   if (state === "failed" && next?.maxTries === maxTries && tryNumber <= maxTries) return "up_for_retry";
   return isFinished(state) || state === "up_for_retry" ? state : null;
+}
+
+function outcomeIn(log: LogEntry[] = []): TaskState {
+  if (log.some(({ line }) => line.logger === "task" && line.message === "Skipping task.")) return "skipped";
+  return log.some(({ line }) => line.failure && line.logger === "task") ? "failed" : "success";
 }
 
 /** `events` are those that concern it. */
@@ -58,9 +63,8 @@ function courseOf(seen: SeenInstance, events: RunEvent[]): Course {
     // The row no longer says how the try ended, so its log has to.
     const wasCutShort =
       latest.endDate === null || (overruledBy !== undefined && overruledBy.at <= latest.endDate);
-    const hasFailed = logs.get(row.tryNumber)?.some(({ line }) => line.failure);
     latest.endDate = row.endDate;
-    latest.outcome = wasCutShort && row.state !== "none" ? null : hasFailed ? "failed" : "success";
+    latest.outcome = wasCutShort && row.state !== "none" ? null : outcomeIn(logs.get(row.tryNumber));
   }
   return { seen, events, tries, overruledBy, isOwn };
 }

@@ -8,17 +8,17 @@ import { topologyOf } from "../graph/topology.ts";
 import { formatCount } from "../limits.ts";
 import type { LogEntry, SourceFrame, XCom } from "../runs/source.ts";
 import { isFinished } from "../runs/states.ts";
-import {
-  type AirflowApi,
-  AirflowError,
-  type DeployedDag,
-  type InstanceKey,
-  type Pool,
-  type RealInstance,
-  type RealRun,
-  type RealTry,
-  type RunEvent,
+import type {
+  AirflowApi,
+  DeployedDag,
+  InstanceKey,
+  Pool,
+  RealInstance,
+  RealRun,
+  RealTry,
+  RunEvent,
 } from "./api.ts";
+import { unlessRefused } from "./refusals.ts";
 
 /** A part is absent until it has been read. */
 export interface SeenInstance {
@@ -177,15 +177,8 @@ export class RunReader {
     return items.slice(0, most);
   }
 
-  async #unlessRefused<T>(subject: string, read: () => Promise<T>): Promise<T | undefined> {
-    try {
-      return await read();
-    } catch (error) {
-      // With no status, or no valid token, no other request would fare better.
-      if (!(error instanceof AirflowError) || error.status === undefined || error.status === 401) throw error;
-      this.seen.unseen.set(subject, `${subject} could not be read. ${error.message}`);
-      return undefined;
-    }
+  #unlessRefused<T>(subject: string, read: () => Promise<T>): Promise<T | undefined> {
+    return unlessRefused(this.seen.unseen, subject, read);
   }
 
   async #readValue(instance: SeenInstance, key: string, subject: string): Promise<void> {

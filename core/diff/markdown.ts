@@ -72,13 +72,15 @@ function section({ diffs, lines, effects, behaviour }: Section): string {
 
 /** A comment for a pull request. Anyone may read that, so it holds nothing that `filter` takes for a secret. */
 export function diffMarkdown(result: ProjectDiff, filter = new SecretFilter()): string {
-  const { unexplained, unseen, problems } = result;
+  const { unexplained, unseen, problems, lacking = [] } = result;
   const errors = problems.map(
     ({ file, line, severity, message }) =>
       `${severity === "error" ? "-" : " "} ${file}:${line}: ${shorten(filter.text(message).kept, 200)}`,
   );
   const parts = ["## What this changes in Airflow", verdictOf(result)];
   if (errors.length > 0) parts.push(headed("What does not load", fenced("diff", cut(errors))));
+  if (lacking.length > 0)
+    parts.push(headed("What Airflow lacks", bullets(lacking.map(({ message }) => message))));
   const open = [...(unexplained.length > 0 ? [`${UNEXPLAINED} ${names(unexplained)}.`] : []), ...unseen];
   const ending = open.length > 0 ? [`### Left for you to check\n\n${bullets(open)}`] : [];
   let room = MOST.characters - [...parts, ...ending].join("").length;

@@ -14,7 +14,7 @@ const rowsOf = ({ mark, text, excerpt = [] }: ChangeLine): string[] => [
 
 /** The lines for a terminal. They may hold control characters. */
 export function diffText(result: ProjectDiff): string[] {
-  const { dags, unexplained, unseen } = result;
+  const { dags, unexplained, unseen, lacking = [] } = result;
   const sections = sectionsOf(result).map(({ diffs, status, lines, effects, behaviour }) => [
     `${idList(diffs.map(({ id }) => id))}: ${status}`,
     ...[...lines.flatMap(rowsOf), ...under("On deploy:", effects), ...under("Behaviour:", behaviour)].map(
@@ -24,6 +24,10 @@ export function diffText(result: ProjectDiff): string[] {
   const more = unexplained.length - MOST_FILES;
   const blocks = [
     ...sections,
+    under(
+      "Airflow lacks:",
+      lacking.map(({ message }) => message),
+    ),
     under(UNEXPLAINED, [...unexplained.slice(0, MOST_FILES), ...(more > 0 ? [`… and ${more} more`] : [])]),
     under("Not seen:", unseen),
     sections.length === 1 && dags.length === 1 ? [] : [verdictOf(result)],

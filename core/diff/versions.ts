@@ -26,6 +26,13 @@ export interface Version {
   isUntold?: Untold;
 }
 
+/** Something that the code needs, and a running Airflow does not have. */
+export interface Lack {
+  kind: "pool" | "connection" | "variable";
+  name: string;
+  message: string;
+}
+
 export interface ProjectDiff {
   dags: DagDiff[];
   /** The changed files that no Dag was seen to change with. */
@@ -34,6 +41,8 @@ export interface ProjectDiff {
   unseen: string[];
   /** Why Dags do not load. Those of the old version are only warnings. */
   problems: Problem[];
+  /** Only where the old version is a running Airflow. */
+  lacking?: Lack[];
 }
 
 export interface VersionOptions extends Pick<DiffOptions, "work" | "now"> {

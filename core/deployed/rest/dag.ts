@@ -1,4 +1,4 @@
-// A deployed Dag as our model has it. The API tells a part of it; `compare.ts` says which.
+// A deployed Dag as our model has it. The API tells a part of it; the rest is left out.
 
 import * as v from "valibot";
 import type { AssetCondition } from "../../graph/assets.ts";
@@ -51,7 +51,7 @@ export const dagDetails = v.object({
   dag_id: v.string(),
   dag_display_name: text,
   is_paused: flag,
-  is_stale: flag,
+  default_args: fields,
   fileloc: text,
   relative_fileloc: text,
   description: text,
@@ -77,6 +77,7 @@ const task = v.object({
   task_id: v.string(),
   downstream_task_ids: v.nullish(v.array(v.string()), []),
   operator_name: text,
+  class_ref: maybe(v.object({ class_name: text })),
   is_mapped: flag,
   owner: text,
   start_date: date,
@@ -179,7 +180,10 @@ export function bareTask(id: string): Task {
 }
 
 function taskOf(told: ToldTask): Task {
-  const type = told.operator_name;
+  // As the code spells it: a class may give itself any other name.
+  const type = told.operator_name?.startsWith("@")
+    ? told.operator_name
+    : (told.class_ref?.class_name ?? told.operator_name);
   return {
     ...bareTask(told.task_id),
     options: optionsOf(TOLD_OF_TASK, told),
@@ -225,7 +229,9 @@ export function deployedDag(details: Details, { tasks }: v.InferOutput<typeof da
     },
     version: details.latest_dag_version?.version_number ?? null,
     paused: details.is_paused === true,
-    stale: details.is_stale === true,
+    defaultArgs: Object.keys(details.default_args).map((name) =>
+      name.replace(/_(.)/g, (_, letter) => letter.toUpperCase()),
+    ),
     bundleFolder:
       entry && location.endsWith(entry) ? location.slice(0, -entry.length) : location.replace(/[^/]*$/, ""),
   };

@@ -17,8 +17,10 @@ export const fields = v.nullish(object, () => ({}));
 export const time = v.pipe(v.string(), v.transform(Date.parse), v.number("Invalid date"));
 
 export const listedDag = v.pipe(
-  v.object({ dag_id: v.string(), relative_fileloc: text }),
-  v.transform((dag): ListedDag => ({ id: dag.dag_id, file: dag.relative_fileloc ?? "" })),
+  v.object({ dag_id: v.string(), relative_fileloc: text, bundle_name: text }),
+  v.transform(
+    (dag): ListedDag => ({ id: dag.dag_id, file: dag.relative_fileloc ?? "", bundle: dag.bundle_name }),
+  ),
 );
 
 export const run = v.pipe(
