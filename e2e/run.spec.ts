@@ -28,6 +28,30 @@ const a = dag.task("a", async () => 20)();
 dag.task("b", async ({ n }: { n: number }) => n + 1)({ n: a });
 `);
 
+test("a race is named, and its other order plays", async ({ ide, page }) => {
+  await writeFast(
+    ide,
+    dagFile(`
+const side = dag.task("side", async () => 1)();
+dag.if(async function pick() { return false; }).then(side);
+const load = dag.task("load", async () => {
+  await new Promise((resolve) => setTimeout(resolve, 5000));
+  throw new Error("no");
+})();
+dag.task("join", async () => 1)().after(side, load);
+`),
+  );
+  await button(page, "Run").click();
+  await expectRun(page, "success");
+  await expect(page.locator(".run-warning")).toContainText(
+    "If pick takes longer, join ends as upstream_failed",
+  );
+  await list(page, "Races").getByRole("button", { name: "Play the other order" }).click();
+  await expectRun(page, "failed");
+  await expectStates(ide, { join: "upstream_failed" });
+  await expect(list(page, "Races")).toContainText("If load takes longer, join ends as skipped");
+});
+
 test("a run plays, steps both ways, breaks, and goes stale", async ({ ide, page }) => {
   await expect(page.getByRole("button", { name: "run" })).toHaveCount(1);
   await ide.write(PAIR);

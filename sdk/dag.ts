@@ -18,18 +18,23 @@ function unreleasedMethod(name: string): () => never {
   return () => reject(`There is no ${name}(). ${unreleasedAdvice(name)}`);
 }
 
-const MAPPING = {
-  expand: unreleasedMethod("expand"),
-  expandKwargs: unreleasedMethod("expandKwargs"),
-  partial: unreleasedMethod("partial"),
-};
+const [EXPAND, EXPAND_KWARGS, PARTIAL] = ["expand", "expandKwargs", "partial"].map(unreleasedMethod);
+
+/** Every try declares every task again, and plain stores cost a third of what `Object.assign` does. */
+function withMapping(
+  factory: Factory & Partial<Record<"expand" | "expandKwargs" | "partial", unknown>>,
+): Factory {
+  factory.expand = EXPAND;
+  factory.expandKwargs = EXPAND_KWARGS;
+  factory.partial = PARTIAL;
+  return factory;
+}
 
 function factoryOf(task: TaskRecord): Factory {
-  const factory: Factory = (...args) => {
+  return withMapping((...args) => {
     callTask(task, args[0], args.length);
     return new TaskRef(task);
-  };
-  return Object.assign(factory, MAPPING);
+  });
 }
 
 class TaskGroupRef extends NodeRef<GroupRecord> {

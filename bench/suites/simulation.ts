@@ -60,6 +60,8 @@ async function* scriptedRows(shape: ShapeName, seed: number, quick: boolean): As
     };
     const back = await slowestStepBack(session);
     yield { measure: "Slowest step back", input, ours: back, goal: atMost(50, back) };
+    session.seek(session.events.length);
+    yield { measure: "Looking for races", input, ours: await timed(() => session.findRaces()) };
     if (size === 5_000) yield { measure: "Explorer", input, ours: await timed(() => explore(dag)) };
   }
 }

@@ -32,6 +32,7 @@ export interface Script {
   returnsByIndex?: Record<string, Json>;
   skips?: string[];
   seconds?: number;
+  secondsByIndex?: Record<string, number>;
   defers?: number;
   reschedules?: number[];
   /** The answer to an approval or a choice. */

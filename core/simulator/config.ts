@@ -37,6 +37,10 @@ export const BOUNDS = {
   listedRuns: 10_000,
   /** Visits to tasks and edges, over all the cases that the explorer tries. */
   exploration: 2_000_000,
+  /** Events in the other orders that are played to find races. A real process counts as `eventsPerProcess`. */
+  racesOfDag: 20_000,
+  racesInAll: 300_000,
+  eventsPerProcess: 100,
   /** Timers beyond the year 9999 never fire. */
   lastMoment: Date.UTC(9999, 11, 31),
 } as const;

@@ -7,6 +7,8 @@ import type { HttpExchange, HttpRequest } from "./scenario/http.ts";
 
 /** Hosts task processes: in the sandbox on a virtual clock, or as real processes on sockets. */
 export interface TaskProcesses {
+  /** Its processes touch nothing real, so they may be run unasked, as the search for races does. */
+  readonly isSandboxed?: boolean;
   /**
    * Carries out the commands in order, each until its process is idle, and answers with one report per
    * command. Calls never overlap. A command for a process that has ended gets an empty report.

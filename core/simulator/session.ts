@@ -1,6 +1,7 @@
 import type { DagGraph } from "../graph/graph.ts";
 import { takingTurns } from "../turns.ts";
 import { BOUNDS, SECOND } from "./config.ts";
+import { findRaces, type Played, type Races, type Replay } from "./races/races.ts";
 import type { TaskProcesses } from "./runtime.ts";
 import { withTime } from "./scenario/default-time.ts";
 import { withAction } from "./scenario/edit.ts";
@@ -59,6 +60,7 @@ export class Session {
   /** With the actions that have been taken, and without those that they replaced. */
   #scenario: Scenario & { now: string };
   readonly #world: World;
+  readonly #processes: TaskProcesses | undefined;
   readonly #link: ProcessLink;
   /** The first step, and all that had events. */
   readonly #steps: TakenStep[] = [];
@@ -82,6 +84,7 @@ export class Session {
       loaded.map((dag) => dag.id),
       this.#scenario,
     );
+    this.#processes = processes;
     this.#link = new ProcessLink(processes);
     this.view = new View(this.#world, () => this.#moment);
     this.#origin = this.#head = this.#world.journal.position;
@@ -165,6 +168,25 @@ export class Session {
   /** The scenario that plays out exactly as this session has, with every action that was taken in it. */
   exportScenario(): Scenario {
     return this.#scenario;
+  }
+
+  /**
+   * The races of the runs that have ended at this moment, by run id; a run with no entry has none. Other
+   * orders are played with the same handlers, so for live ones none is.
+   */
+  findRaces(): Promise<Map<number, Races>> {
+    const mayPlay = !this.#processes || this.#processes.isSandboxed;
+    const replay: Replay = async (scenario, start, maxEvents) => {
+      const other = new Session({ dags: this.#dags, start, scenario, processes: this.#processes });
+      const stop = await other.play({ maxEvents });
+      await other.dispose();
+      return stop === "rest" ? other.#played : undefined;
+    };
+    return this.#inTurn(() => findRaces(this.#played, this.#scenario, mayPlay ? replay : undefined));
+  }
+
+  get #played(): Played {
+    return { world: this.#world, cost: this.events.length + this.#link.size * BOUNDS.eventsPerProcess };
   }
 
   /** Ends the task processes that are still under way. The host itself stays usable. */

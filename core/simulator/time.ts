@@ -2,8 +2,17 @@ import { BOUNDS, SECOND } from "./config.ts";
 
 export const toMs = (seconds: number): number => Math.round(seconds * SECOND);
 
+/** Each try's messages spell the same few dates again and again. */
+const recentDates = new Map<number, string>();
+
 export function isoDate(time: number): string {
-  return new Date(Math.min(time, BOUNDS.lastMoment)).toISOString().replace(".000Z", "Z");
+  let text = recentDates.get(time);
+  if (text === undefined) {
+    if (recentDates.size >= 64) recentDates.clear();
+    text = new Date(Math.min(time, BOUNDS.lastMoment)).toISOString().replace(".000Z", "Z");
+    recentDates.set(time, text);
+  }
+  return text;
 }
 
 /** As Python's `isoformat` writes it. Run ids and the retry hash are made from this text. */

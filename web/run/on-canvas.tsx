@@ -6,6 +6,7 @@ import { listOf, quote } from "../../core/words.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 import { LoneHandlers } from "./handlers.tsx";
 import { showInstance } from "./navigate.ts";
+import { useRaceAlert } from "./races.tsx";
 import { player, presentSession, shownRun, useRunSource, useStaleness } from "./store.ts";
 import { instanceName, Sentence } from "./text.tsx";
 
@@ -60,9 +61,10 @@ function RunWarning(): ReactNode {
   const source = useRunSource();
   useStaleness();
   const [dismissed, setDismissed] = useState<string[]>([]);
+  const race = useRaceAlert();
   const run = shownRun();
   const alerts =
-    source && run && presentSession() ? [stoppedAlert(source, run), warningAlert(source, run)] : [];
+    source && run && presentSession() ? [stoppedAlert(source, run), warningAlert(source, run), race] : [];
   const alert = alerts.find((each) => each && !dismissed.includes(each.sentence));
   if (!alert) return null;
   return (

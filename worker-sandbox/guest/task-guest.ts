@@ -7,6 +7,7 @@ type Begin = (command: StartCommand) => Pick<TaskProcess, "resume">;
 
 /** Runs task processes where it is itself running: in a worker, or in a test. */
 export class TaskGuest implements TaskProcesses {
+  readonly isSandboxed = true;
   readonly #begin: Begin;
   readonly #processes = new Map<number, ReturnType<Begin>>();
 

@@ -11,6 +11,7 @@ const SLICE_MS = 1_000;
  * others are rebuilt in a new worker from the commands that they had been given.
  */
 export class TaskSandbox implements TaskProcesses {
+  readonly isSandboxed = true;
   readonly #spawn: () => GuestWorker<TaskWorkerApi>;
   readonly #files: Map<string, string>;
   /** Of the processes that have not ended. */

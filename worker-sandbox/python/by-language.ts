@@ -10,6 +10,7 @@ export function byLanguage(scripts: DisposableProcesses, python: DisposableProce
   const pythonPids = new Set<number>();
   const isPythons = ({ pid }: ProcessCommand): boolean => pythonPids.has(pid);
   return {
+    isSandboxed: scripts.isSandboxed && python.isSandboxed,
     async resume(commands) {
       for (const command of commands)
         if (command.type === "start" && isPython(command.entry)) pythonPids.add(command.pid);

@@ -25,6 +25,18 @@ test("setups, teardowns and mapped groups end as they did in Airflow 3.1.8", asy
 });
 
 describe("bodies", () => {
+  test("a run's conf is laid over params, for bodies and for templates", async () => {
+    const code = `
+      @task(params={"day": 1, "zone": "north"})
+      def f(text, params, dag_run):
+          return [text, params, dag_run.conf]
+      f("{{ params.day }} {{ params.zone }} {{ dag_run.conf['day'] }}")`;
+    const { view } = await play(code, { dags: { d: { conf: { day: 7 } } } });
+    const [{ id }] = view.instances(0);
+    expect(view.returnValue(id)).toEqual(["7 north 7", { day: 7, zone: "north" }, { day: 7 }]);
+    expect(view.rendered(id).op_args).toEqual(["7 north 7"]);
+  });
+
   test("values pass by argument, by key and by xcom_pull, and keep their Python types", async () => {
     const { tasks } = await play(`
       @task

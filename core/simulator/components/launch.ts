@@ -20,6 +20,7 @@ import {
   isScripted,
   renderFaultOf,
   scriptedOutputs,
+  workMsOf,
 } from "./scripted-process.ts";
 import { discardProcess, receive, send } from "./supervisor.ts";
 import { needsRendering } from "./templates.ts";
@@ -54,7 +55,7 @@ export function launch(world: World, queued: TaskInstance, worker: string | null
     worker,
     scripted: isPlayed || entry === null,
     rendersOnly,
-    workMs: row.resume ? 0 : toMs(script.seconds ?? 1),
+    workMs: workMsOf(row, script),
     held: null,
     isInterrupted: false,
     lag: 0,
@@ -153,6 +154,7 @@ function upstreamMapIndexes(
 ): Pick<StartupDetails["ti_context"], "upstream_map_indexes"> {
   const { upstream, mapping } = world.taskOf(row);
   const { tasks } = world.dagOf(row);
+  if (upstream.every((index) => tasks[index]!.mapping === null)) return {};
   const indexesOf = (index: number): number[] =>
     world
       .instancesOf(world.run(row.run), index)

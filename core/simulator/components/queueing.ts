@@ -13,17 +13,28 @@ import { limitReached } from "./slots.ts";
  * Scheduled instances that need the same slots, best first. When the first does not fit, none does, so
  * a fan of thousands is not looked through each time that one slot comes free.
  */
-export type Lane = Heap<TaskInstance>;
+export type Lane = Heap<Waiting>;
+
+interface Waiting {
+  row: TaskInstance;
+  weight: number;
+  /** Its run's logical date. A run with none comes last. */
+  date: number;
+}
+
+/** A lane while it is being served. `passedOver` go back into it afterwards. */
+interface OpenLane {
+  key: string;
+  heap: Lane;
+  passedOver: Waiting[];
+}
+
+const byFirst = (a: OpenLane, b: OpenLane): number => byPriority(a.heap!.top, b.heap!.top);
 
 const QUEUED: Reason = { kind: "queued" };
 
-function byPriority(world: World): (a: TaskInstance, b: TaskInstance) => number {
-  const weight = (row: TaskInstance): number => {
-    const dag = world.dagOf(row);
-    return dag.weightOf(dag.tasks[row.taskIndex]!);
-  };
-  const date = (row: TaskInstance): number => world.run(row.run).logicalDate ?? Number.MAX_SAFE_INTEGER;
-  return (a, b) => weight(b) - weight(a) || date(a) - date(b) || a.mapIndex - b.mapIndex || a.id - b.id;
+function byPriority(a: Waiting, b: Waiting): number {
+  return b.weight - a.weight || a.date - b.date || a.row.mapIndex - b.row.mapIndex || a.row.id - b.row.id;
 }
 
 export function schedule(
@@ -34,40 +45,42 @@ export function schedule(
   changes?: Partial<TaskInstance>,
 ): void {
   const row = setState(world, before, "scheduled", reason, by, changes);
-  const { pool, poolSlots } = world.taskOf(row).options;
+  const task = world.taskOf(row);
+  const { pool, poolSlots } = task.options;
+  const weight = world.dagOf(row).weightOf(task);
+  const date = world.run(row.run).logicalDate ?? Number.MAX_SAFE_INTEGER;
   const key = `${row.run} ${row.mapIndex < 0 ? "" : row.taskIndex} ${poolSlots} ${pool}`;
-  world.lanes.set(key, push(world.lanes.get(key) ?? null, row, byPriority(world)));
+  world.lanes.set(key, push(world.lanes.get(key) ?? null, { row, weight, date }, byPriority));
   requestQueueing(world);
 }
 
 export function queueScheduled(world: World): void {
   world.queueingDue.value = false;
-  const compare = byPriority(world);
-  const lanes = world.lanes.entries().map(([key, heap]) => ({ key, heap, passedOver: [] as TaskInstance[] }));
-  type Head = { row: TaskInstance; lane: (typeof lanes)[number] };
-  const byRow = (a: Head, b: Head): number => compare(a.row, b.row);
-  let heads: Heap<Head> = null;
-  for (const lane of lanes) heads = push(heads, { row: lane.heap!.top, lane }, byRow);
+  const lanes = world.lanes.entries().map(([key, heap]): OpenLane => ({ key, heap, passedOver: [] }));
+  let heads: Heap<OpenLane> = null;
+  for (const lane of lanes) heads = push(heads, lane, byFirst);
 
   const queued: number[] = [];
   while (heads) {
-    const { row, lane }: Head = heads.top;
-    heads = pop(heads, byRow);
+    const lane: OpenLane = heads.top;
+    const { row } = lane.heap!.top;
+    heads = pop(heads, byFirst);
     // One that has been cleared or marked since it was scheduled just leaves its lane.
     if (world.instance(row.id).since === row.since) {
       if (world.run(row.run).state !== "running") continue;
       const limit = limitReached(world, row);
       if (!limit) queued.push(setState(world, world.instance(row.id), "queued", QUEUED, "scheduler").id);
       // A limit of one unmapped task says nothing about the other tasks of its lane.
-      else if (limit.name.startsWith("maxActiveTis") && row.mapIndex < 0) lane.passedOver.push(row);
+      else if (limit.name.startsWith("maxActiveTis") && row.mapIndex < 0)
+        lane.passedOver.push(lane.heap!.top);
       else continue;
     }
-    lane.heap = pop(lane.heap!, compare);
-    if (lane.heap) heads = push(heads, { row: lane.heap.top, lane }, byRow);
+    lane.heap = pop(lane.heap!, byPriority);
+    if (lane.heap) heads = push(heads, lane, byFirst);
   }
 
   for (const { key, heap, passedOver } of lanes) {
-    world.lanes.set(key, passedOver.reduce((rest, row) => push(rest, row, compare), heap) ?? undefined);
+    world.lanes.set(key, passedOver.reduce((rest, each) => push(rest, each, byPriority), heap) ?? undefined);
   }
   if (queued.length > 0) handOver(world, queued);
 }

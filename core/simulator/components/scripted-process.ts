@@ -48,6 +48,11 @@ export function attemptOf(row: TaskInstance, script: Script): Attempt {
   return attempts[Math.max(0, Math.min(row.tryNumber - row.attemptsFrom, attempts.length) - 1)]!;
 }
 
+/** A try that is resumed has done its work. */
+export function workMsOf(row: TaskInstance, { seconds = 1, secondsByIndex }: Script): number {
+  return row.resume ? 0 : toMs(secondsByIndex?.[row.mapIndex] ?? seconds);
+}
+
 export function isScripted(attempt: Attempt, script: Script): boolean {
   const { returns, returnsByIndex, skips, defers, reschedules } = script;
   const runsBody = attempt === "run" || attempt === "kill" || attempt === "sigterm";
@@ -136,7 +141,7 @@ export function scriptedOutputs(
   );
   if (attempt === "hang") return outputs;
 
-  const endsAt = world.now + (row.resume ? 0 : toMs(script.seconds ?? 1));
+  const endsAt = world.now + workMsOf(row, script);
   const end_date = isoDate(endsAt);
   const pause = script.reschedules?.[row.reschedules];
   if (pause !== undefined) {

@@ -29,22 +29,26 @@ export function countTaskSlots(world: World, row: TaskInstance, change: number):
   if (options.maxActiveTisPerDagrun !== undefined) world.usedSlots.add(slotKey(row), change);
 }
 
+function full(name: Limit["name"], size: number, used: number, needed = 1): Limit | undefined {
+  return used + needed > size ? { name, size, used } : undefined;
+}
+
 /** The first limit that leaves no room for the instance. */
 export function limitReached(world: World, row: TaskInstance): Limit | undefined {
   const dag = world.dagOf(row);
   const { options } = dag.tasks[row.taskIndex]!;
-  const full = (name: Limit["name"], size: number, used: number, needed = 1): Limit | undefined =>
-    used + needed > size ? { name, size, used } : undefined;
-  const fullByKey = (name: Limit["name"], size: number | undefined, key: () => string): Limit | undefined =>
-    size === undefined ? undefined : full(name, size, world.usedSlots.of(key()));
-
+  const { maxActiveTisPerDag: perDag, maxActiveTisPerDagrun: perRun } = options;
   const pool = world.settings.pools.get(options.pool) ?? AIRFLOW.poolSlots;
   const poolSize = pool < 0 ? Number.POSITIVE_INFINITY : pool;
   return (
     full("pool", poolSize, world.usedSlots.of(poolKey(options.pool)), options.poolSlots) ??
     full("maxActiveTasks", dag.options.maxActiveTasks, world.progress.get(row.run)!.active) ??
     full("parallelism", world.settings.parallelism, world.usedSlots.of(EVERY_TASK)) ??
-    fullByKey("maxActiveTisPerDag", options.maxActiveTisPerDag, () => taskKey(world, row)) ??
-    fullByKey("maxActiveTisPerDagrun", options.maxActiveTisPerDagrun, () => slotKey(row))
+    (perDag === undefined
+      ? undefined
+      : full("maxActiveTisPerDag", perDag, world.usedSlots.of(taskKey(world, row)))) ??
+    (perRun === undefined
+      ? undefined
+      : full("maxActiveTisPerDagrun", perRun, world.usedSlots.of(slotKey(row))))
   );
 }

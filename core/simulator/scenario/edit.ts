@@ -23,6 +23,10 @@ export function withScript(
   });
 }
 
+export function withScripts(scenario: Scenario, dagId: string, scripts: Record<string, Script>): Scenario {
+  return Object.entries(scripts).reduce((all, [id, script]) => withScript(all, dagId, id, script), scenario);
+}
+
 export function withAction<S extends Scenario>(scenario: S, dagId: string, action: Action): S {
   return withDag(scenario, dagId, (dag) => ({ ...dag, actions: [...(dag.actions ?? []), action] }));
 }

@@ -19,7 +19,7 @@ export const SERVICES = [
   "broker",
 ] as const;
 
-const TEN_YEARS = 315_360_000;
+export const TEN_YEARS = 315_360_000;
 
 const text = v.string("must be a string");
 const flag = v.boolean("must be true or false");
@@ -57,6 +57,7 @@ const behaviour = {
   returnsByIndex: v.optional(dictionary(json, mapIndex)),
   skips: v.optional(list(text)),
   seconds: v.optional(seconds),
+  secondsByIndex: v.optional(dictionary(seconds, mapIndex)),
   defers: v.optional(seconds),
   reschedules: v.optional(list(seconds)),
   response: v.optional(response),

@@ -25,6 +25,11 @@ export class ProcessLink {
     this.#host = host;
   }
 
+  /** How many of the simulation's processes have been real ones. */
+  get size(): number {
+    return this.#linked.size;
+  }
+
   async exchange(commands: readonly ProcessCommand[], position: number): Promise<ProcessReport[]> {
     const preface = this.#takeKills();
     const batch = commands.map((command) => {

@@ -1,6 +1,6 @@
 import type { Instance } from "../../runs/source.ts";
 import type { TaskState } from "../../runs/states.ts";
-import { quote } from "../../words.ts";
+import { listOf, quote } from "../../words.ts";
 import type { Service } from "../scenario/schema.ts";
 
 export function nameOf({ taskId, mapIndex }: Instance): string {
@@ -36,6 +36,10 @@ export const STATE_VERBS: Record<TaskState, string> = {
 
 export function stateLabel(state: TaskState): string {
   return state === "none" ? "No state yet" : state[0]!.toUpperCase() + state.slice(1).replaceAll("_", " ");
+}
+
+export function untriedSentence(taskIds: string[]): string {
+  return `${listOf(taskIds.map(quote))} may end otherwise in another order. Not every order could be tried.`;
 }
 
 export const asSentence = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);

@@ -46,6 +46,7 @@ function wordsOf(script: Script, resultWords: (value: JsonValue) => string): str
     returns,
     skips,
     seconds,
+    secondsByIndex,
     response,
     defers,
     reschedules,
@@ -58,6 +59,9 @@ function wordsOf(script: Script, resultWords: (value: JsonValue) => string): str
     returns !== undefined && resultWords(returns),
     skips && `skips ${listOf(skips) || "no task"}`,
     seconds !== undefined && `takes ${durationText(seconds * 1000)}`,
+    ...Object.entries(secondsByIndex ?? {}).map(
+      ([index, own]) => `[${index}] takes ${durationText(own * 1000)}`,
+    ),
     response && `is answered ${response.chosenOptions.join(", ")}`,
     defers !== undefined && `defers for ${durationText(defers * 1000)}`,
     reschedules && `reschedules ${plural(reschedules.length, "time")}`,

@@ -7,6 +7,7 @@ import { useApplies } from "../../state/pauses.ts";
 import { StateBadge } from "../../ui/state-badge.tsx";
 import { applyFix } from "../fixes.ts";
 import { selectInstance } from "../navigate.ts";
+import { RaceList } from "../races.tsx";
 import { player } from "../store.ts";
 import { instanceName, Sentence } from "../text.tsx";
 
@@ -94,6 +95,7 @@ export function WhyView({ why, own, hint }: { why: Why; own?: Instance; hint?: s
           <Sentence>{why.place.advice}</Sentence>
         </p>
       )}
+      <RaceList taskId={own?.taskId} />
       {hint && causes.length === 0 && <p className="muted">{hint}</p>}
     </div>
   );
