@@ -414,3 +414,30 @@ test("a subfolder's zip holds its imports and binary files, and a link or an edi
   await expect(page.getByText("This would change ../shared.ts, which is outside the folder")).toBeVisible();
   expect(read("shared.ts")).toBe(shared);
 });
+
+test("the Problems panel follows what is silenced, names what a shared fault costs, and says what it did not see", async ({
+  openFolder,
+  page,
+}) => {
+  const tasks = `dag.task("t", async () => { const n: number = "1"; return n; }, { executor: "x" })(); // dagwright-ignore type-error
+dag.task("go", triggerDagRun({ dagId: "billing" }), { poolSlots: 0 })();`;
+  const { ide } = await openFolder(
+    {
+      "package.json": "{}",
+      "dagwright.json": '{ "ignore": ["not-simulated"] }',
+      "dags/a.ts": dagFile(tasks, "a").replace("import {", "import { triggerDagRun,"),
+      "dags/b.ts": `import "./shared.js";\n${dagFile("", "b")}`,
+      "dags/shared.ts": 'throw new Error("no");',
+    },
+    "dags",
+  );
+  await page.getByRole("tab", { name: "Problems" }).click();
+  const list = page.getByRole("list", { name: "Problems" });
+  await expect(list).toContainText(
+    'Silenced: 2 problems. Not seen: the Dags of 1 file that stopped; Dag "billing".',
+  );
+  await expect(list.getByRole("listitem")).toHaveCount(4);
+  await expect(list).toContainText('It costs Dag "b".');
+  await button(page, "Run").click();
+  await expect(ide.task("t")).toHaveAttribute("data-state", "success");
+});

@@ -124,9 +124,32 @@ dag.task("cleanup", async () => {}, { triggerRule: "${rule}" })().after(...sides
   };
 }
 
+/** Each Dag waits for the one before it, at a minute when that never runs. */
+function linkedDags(count: number): Case {
+  const text = `from airflow.sdk import DAG
+from airflow.providers.standard.sensors.external_task import ExternalTaskSensor
+for n in range(${count}):
+    with DAG(f"d{n}", schedule=f"{n % 60} {n % 24} * * *"):
+        ExternalTaskSensor(task_id=f"wait{n}", external_dag_id=f"d{(n - 1) % ${count}}")
+`;
+  return {
+    measure: "check, across Dags",
+    input: `${formatCount(count)} Python Dags in a circle of sensors`,
+    files: { "dags.py": text },
+    args: ["check", "."],
+    isRight: ({ problems }) => problems.length === count + 1,
+  };
+}
+
 export const suite: Suite = {
   name: "commands",
   async *run(options) {
-    for (const each of [...projectCases(options), ...singleDagCases(options)]) yield await measure(each);
+    for (const each of [
+      ...projectCases(options),
+      linkedDags(30),
+      linkedDags(300),
+      ...singleDagCases(options),
+    ])
+      yield await measure(each);
   },
 };

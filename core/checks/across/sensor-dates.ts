@@ -10,7 +10,7 @@ import type { ProjectCheck } from "./project-check.ts";
 
 /** A winter and a summer, since two zones may agree in only one of them. */
 const SEARCH_STARTS = [Date.UTC(2027, 0), Date.UTC(2027, 6)];
-const LEAPS = 200;
+const LEAPS = 100;
 const MOST_REMEMBERED = 5_000;
 
 /** Of the dates that the sensor's own Dag has, one that shows the miss, and the target's latest up to it. */

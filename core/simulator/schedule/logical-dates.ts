@@ -20,7 +20,7 @@ export function calendarOf(dag: DagGraph): Calendar | undefined {
   }
   const crons = cadence?.crons ?? [options.schedule];
   const isCron = (cron: unknown): cron is string =>
-    typeof cron === "string" && cron !== "@once" && cron !== "@continuous" && !scheduleError(cron);
+    typeof cron === "string" && cron !== "@once" && cron !== "@continuous";
   return crons.every(isCron) ? { crons, timeZone, interval } : undefined;
 }
 
@@ -32,6 +32,7 @@ export function datesOf(calendar: Calendar): (time: number, direction: Direction
       start + (direction > 0 ? Math.ceil : Math.floor)((time - start) / every) * every;
   }
   const { crons, timeZone, interval } = calendar;
+  if (crons.some(scheduleError)) return () => Number.NaN;
   const beats = crons.map((cron) => cronBeat(cron, timeZone));
   return (time, direction) => {
     const ticks = beats.map(({ step }) => step(time + interval - direction, direction));
