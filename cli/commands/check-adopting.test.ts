@@ -119,3 +119,10 @@ test("SARIF has a rule for each code, a URI for each file, and messages that are
     },
   ]);
 });
+
+test("the last line says when Airflow 3 was only assumed", () => {
+  const folder = folderWith({ "d.py": 'from airflow import DAG\nd = DAG("d", schedule_interval=None)\n' });
+  expect(check(folder, ".").stdout).toContain("Airflow 3 was assumed");
+  writeFileSync(join(folder, "requirements-dev.txt"), "apache-airflow==2.10.2\n");
+  expect(check(folder, ".").stdout).toBe("Checked 1 Dag: no problems.\n");
+});

@@ -2,6 +2,7 @@ import { unsilenced } from "../../core/checks/report/silencing.ts";
 import { limitsOfVerdict, unseenParts } from "../../core/checks/report/unseen.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import { isScript } from "../../core/project/resolve.ts";
+import { Targets } from "../../core/project/target.ts";
 import { plural } from "../../core/words.ts";
 import { diskFiles } from "../../worker-sandbox/node/disk-files.ts";
 import { type Command, DAG_OPTION } from "../command.ts";
@@ -53,6 +54,13 @@ async function newSince(
   });
 }
 
+/** To a team on Airflow 2, these problems would otherwise be so many false alarms. */
+function assumedTarget(problems: Problem[], { root }: DiskProject): string[] {
+  const old = problems.find(({ code }) => code === "airflow-2");
+  if (!old || process.env.DAGWRIGHT_PYTHON || new Targets(diskFiles(root)).of(old.file).source) return [];
+  return ['Airflow 3 was assumed; for another, put { "airflow": "2.10" } in dagwright.json.'];
+}
+
 function countsOf(problems: Problem[], adjective: string): string {
   const counts = (["error", "warning", "info"] as const).flatMap((severity) => {
     const count = problems.filter((each) => each.severity === severity).length;
@@ -94,6 +102,7 @@ export const check: Command = {
     const summary = [
       `Checked ${plural(ids.size, "Dag")}: ${countsOf(problems, base === undefined ? "" : "new ")}.`,
       ...(old > 0 ? [`Already in ${base}: ${plural(old, "problem")}.`] : []),
+      ...assumedTarget(problems, project),
       ...limitsOfVerdict(unseen, silenced),
     ].join(" ");
 

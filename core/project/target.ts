@@ -30,6 +30,7 @@ const PINNING_FILES = [
   "pyproject.toml",
   "Dockerfile",
   ...["docker-compose", "compose"].flatMap((name) => [`${name}.yaml`, `${name}.yml`]),
+  "requirements-dev.txt",
 ];
 
 const REQUIREMENT =

@@ -213,3 +213,11 @@ test("a folder of plugins does not hide the package that it is named after", asy
   expect(brief(await using("from pandas import DataFrame"))).toEqual(["info stand-in"]);
   expect(brief(await using("from pandas.mixins import N"))).toEqual([]);
 });
+
+test.each(['open("/etc/acme/tables.json").read()', "acme.Model.__name__"])(
+  "%s fails only here, and is no error",
+  async (code) => {
+    const { problems, dags } = await evaluate(`import acme\n${HEAD}NAME = ${code}\n${dag("d", "")}`);
+    expect([dags.length, problems.filter(({ severity }) => severity === "error")]).toEqual([1, []]);
+  },
+);

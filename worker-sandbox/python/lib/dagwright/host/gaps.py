@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import _host
 from dagwright.host.errors import STAND_IN_CLASS, message_of, user_entries
-from dagwright.host.sites import is_users, path_of
+from dagwright.host.sites import ROOT, is_users, path_of
 from dagwright.host.stand_ins import StandIn
 
 type Span = tuple[int | None, ...]
@@ -62,8 +62,14 @@ def _cause_of(error: Exception) -> str | None:
     if isinstance(error, AttributeError):
         owner: Any = below[-1].f_locals.get("self") if is_ours else error.obj
         owner = cast(Any, owner).__self__ if type(owner) is super else owner
+        if isinstance(owner, StandIn):
+            return owner._stands_for
         if absent := getattr(owner if isinstance(owner, type) else type(owner), "_absent_base", None):
             return absent
+    # The machine that Airflow runs on may have it.
+    path = f"{error.filename}" if isinstance(error, FileNotFoundError) else ""
+    if path.startswith("/") and not path.startswith(ROOT):
+        return f"the file {path}"
     kind = type(error).__name__
     guessed_here = StandIn.guesses.get((place.tb_frame.f_code.co_filename, place.tb_lineno))
     if guessed_here and (not is_ours or kind == "DuplicateTaskIdFound"):
