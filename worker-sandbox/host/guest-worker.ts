@@ -7,7 +7,7 @@ export interface GuestWorker<Api> {
   ready?: Promise<void>;
   /** Called if the worker dies, where its host can tell. */
   onCrash?: (error: Error) => void;
-  /** When it last waited for another process, which has limits of its own. That time is not counted. */
+  /** When it last began a file, or waited for another process. Each has limits of its own, so the time counts from then. */
   lastWaited?(): number;
   terminate(): void;
 }

@@ -2,6 +2,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { expose } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import type { Files } from "../../core/project/project.ts";
+import { progress } from "../guest/progress.ts";
 import { reportStrayError } from "../guest/stray-errors.ts";
 import { diskFiles } from "./disk-files.ts";
 
@@ -9,6 +10,11 @@ import { diskFiles } from "./disk-files.ts";
 export function exposeToCommand(createApi: (disk: Files) => object): void {
   // A package may find the real global object, and must not find the network there.
   Object.defineProperties(globalThis, { fetch: { value: undefined }, WebSocket: { value: undefined } });
+  const { now } = Date;
+  const { lastFileStart = [] } = workerData;
+  progress.onFileStart = () => {
+    lastFileStart[0] = now();
+  };
   process.on("unhandledRejection", reportStrayError);
   process.on("uncaughtException", reportStrayError);
   expose(createApi(diskFiles(workerData.root)), nodeEndpoint(parentPort!));

@@ -17,6 +17,7 @@ import { type FileFindings, readPythonFile } from "../../core/python/read-file.t
 import type { FileRecord } from "../../core/python/records.ts";
 import { asSourceError, warningOf } from "../../core/source/own-failure.ts";
 import { addDags, type Conditions, tryProject } from "../guest/evaluate.ts";
+import { progress } from "../guest/progress.ts";
 import { recallOrRun } from "../guest/recent-evaluations.ts";
 import type { DagReader } from "./reader.ts";
 
@@ -188,6 +189,7 @@ export class MixedEvaluator {
       },
       keys: () => files.keys(),
     };
+    progress.onFileStart();
     const record = this.#reader.parse(request, { ...conditions, env, files: watched });
     const parse = { key, texts, record, varies: record.drew || record.clockWasRead };
     // Being stopped is no property of the text.
