@@ -3,14 +3,17 @@ import { checkExpectations, reportRun, Session } from "../../../core/simulator/p
 import { TaskGuest } from "../../../worker-sandbox/guest/task-guest.ts";
 import { useDocuments, useGraph } from "../../state/workspace.ts";
 
-/** Plays a scenario file's text on the open project from nothing, as `simulate --dag d` does. */
-export async function replay(text) {
+/** A session of the open project from nothing but a scenario's text, as `simulate --dag d` starts one. */
+export function startReplay(text) {
   const { dags } = useGraph.getState();
-  const scenario = parseScenario(text, dags);
   const processes = new TaskGuest(useDocuments.getState().files);
-  const session = new Session({ dags, start: ["d"], scenario, processes });
+  return new Session({ dags, start: ["d"], scenario: parseScenario(text, dags), processes });
+}
+
+export async function replay(text) {
+  const session = startReplay(text);
   await session.play();
   const runs = session.view.runs().map((run) => reportRun(session.view, run));
-  const unmet = checkExpectations(scenario, runs).filter(({ met, dagId }) => !met && dagId === "d");
-  return { session, runs, unmet: unmet.map(({ message }) => message) };
+  const unmet = checkExpectations(parseScenario(text), runs).filter(({ met }) => !met);
+  return { runs, unmet: unmet.map(({ message }) => message) };
 }
