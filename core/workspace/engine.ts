@@ -8,7 +8,13 @@ export interface EngineRequest {
   /** An engine that reads a disk lays these over the files there. */
   files: Map<string, string>;
   entry?: string;
-  conditions: { now: number; seed: number };
+  conditions: { now: number; seed: number } & Surroundings;
+}
+
+/** What code finds while it loads: `env` wins over the project's `.env`, and Python may read Variables. */
+export interface Surroundings {
+  env?: Record<string, string>;
+  variables?: Record<string, string>;
 }
 
 /** What runs a project's code. It changes no file, and may be asked again before it has answered. */

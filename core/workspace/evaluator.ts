@@ -1,9 +1,10 @@
 // Has the engine run the text. One evaluation is under way at a time, and only that of the newest text is used.
 
+import { dequal } from "dequal";
 import { createStore } from "zustand/vanilla";
 import type { Evaluation } from "../graph/graph.ts";
 import type { Documents } from "./documents.ts";
-import type { Engine, EngineRequest } from "./engine.ts";
+import type { Engine, EngineRequest, Surroundings } from "./engine.ts";
 import { faultOf, type GraphState, graphAfter, NO_GRAPH } from "./graph.ts";
 import type { ReadOnlyStore } from "./store.ts";
 
@@ -34,6 +35,8 @@ export interface Evaluator {
   /** An id that is not among the graph's Dags is ignored. */
   showDag(id: string): void;
   resumeEvaluating(): void;
+  /** If they differ from the present ones, the text becomes another version, and is evaluated again. */
+  setSurroundings(surroundings: Surroundings): void;
   /** The present text as the engine gets it. A run's tasks are loaded from the same files. */
   projectRequest(): EngineRequest;
   /** Stops the engine. Nothing is evaluated or edited afterwards. */
@@ -50,7 +53,7 @@ export interface OwnedEvaluator extends Evaluator {
 const LEAST_PATIENCE_MS = 400;
 
 export function createEvaluator(
-  { documents, withPackages }: Documents,
+  { documents, withPackages, setPackages }: Documents,
   { engine, conditions = { now: Date.now(), seed: 1 }, onDemand = false, paused = false }: EvaluatorOptions,
 ): OwnedEvaluator {
   const graph = createStore(() => NO_GRAPH);
@@ -59,13 +62,14 @@ export function createEvaluator(
   let running: { files: Map<string, string>; controller: AbortController; overdue: boolean } | undefined;
   let usualMs = 0;
   let disposed = false;
+  let surroundings: Surroundings = {};
 
   const isPresent = (files: Map<string, string> | undefined): boolean => files === documents.getState().files;
   const isCurrent = (): boolean => isPresent(graph.getState().evaluated);
 
   function projectRequest(): EngineRequest {
     const { files, entry } = documents.getState();
-    return { files: withPackages(files), entry, conditions };
+    return { files: withPackages(files), entry, conditions: { ...conditions, ...surroundings } };
   }
 
   function publish(evaluation: Evaluation): void {
@@ -130,6 +134,11 @@ export function createEvaluator(
       const { dags, evaluation } = graph.getState();
       const dag = dags.find((each) => each.id === id);
       if (dag) graph.setState({ dag, fault: faultOf(evaluation, dag) });
+    },
+    setSurroundings(next) {
+      if (dequal(next, surroundings)) return;
+      surroundings = next;
+      setPackages({ code: documents.getState().packages.code });
     },
     resumeEvaluating() {
       status.setState({ paused: false });

@@ -22,10 +22,12 @@ import {
   cardsUnseen,
   cardValues,
   command,
+  dagCode,
   editCode,
   html,
   loadScenario,
   openDag,
+  openFiles,
   openForm,
   played,
   saveScenario,
@@ -125,6 +127,14 @@ describe("what-ifs", () => {
     }
   });
 
+  test("one from a file says from when it holds, and still reaches a task that a selection starts sooner", async () => {
+    const actions = [{ op: "script", tasks: { b: { attempts: ["fail"] } }, at: 1, step: 1 }];
+    await openDag(PAIR, { dags: { d: { actions } } });
+    expect(badges()).toEqual({ b: "always fails, from 1 s in" });
+    await command("what-if.runSelection", ["b"], "1");
+    expect([badges().b, cardStates().b]).toEqual(["always fails", "failed"]);
+  });
+
   test("a Clear from Why, once the what-if is gone, plays the scenario as it now is", async () => {
     const player = await openDag(PAIR, { dags: { d: { tasks: { a: { attempts: ["fail"] } } } } });
     await player.play();
@@ -143,6 +153,14 @@ describe("Run only", () => {
     await editCode("=> 20", "=> 30");
     await command("what-if.runSelection", ["a", "b"]);
     expect([cardValues(), badges()]).toEqual([{ a: 30, b: 31 }, {}]);
+  });
+
+  test("its pins go when it is taken out of the JSON", async () => {
+    await (await openDag(PAIR)).play();
+    await command("what-if.runSelection", ["b"]);
+    await command("scenario.edit");
+    openForm().submit({ text: JSON.stringify(scenario()).replace('"only":["b"],', "") });
+    expect(scenario()).toEqual({});
   });
 
   test.each([
@@ -201,6 +219,24 @@ describe("saved files", () => {
     await player.play();
     expect(textIn(ScenarioTab)).toMatch(/1 not as expected.* Run d to check the rest/);
   });
+});
+
+test("the canvas has the tasks that the scenario's environment makes, as the command has", async () => {
+  const code = dagCode('for (const id of (process.env.SHOPS ?? "a").split(",")) task(id);');
+  const file = JSON.stringify({
+    env: { SHOPS: "x,y" },
+    dags: { d: { tasks: { y: { attempts: ["fail"] } } } },
+  });
+  const player = await openFiles([
+    ["main.ts", code],
+    ["shops.scenario.json", file],
+  ]);
+  await loadScenario("shops");
+  await player.play();
+  expect(cardStates()).toEqual({ x: "success", y: "failed" });
+  await command("scenario.empty");
+  await player.play();
+  expect(cardStates()).toEqual({ a: "success" });
 });
 
 describe("Play them", () => {

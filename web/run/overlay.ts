@@ -4,10 +4,11 @@ import { type Bookmark, hasHistory } from "../../core/runs/extras.ts";
 import { type Instance, mostTellingOf, type RunSource } from "../../core/runs/source.ts";
 import { type DagScenario, lookUp } from "../../core/simulator/public/scenario.ts";
 import { setRunOverlay, type TaskInRun, useRunOverlay } from "../state/run-overlay.ts";
+import { useScenario } from "../state/scenario.ts";
 import { useGraph } from "../state/workspace.ts";
 import { usePlayback } from "./playback.ts";
 import { scenarioInForce } from "./run-point.ts";
-import { whatIfsOf } from "./scenario/saved-what-ifs.ts";
+import { startsOfWhatIfs, whatIfsOf } from "./scenario/saved-what-ifs.ts";
 import { badgeWords } from "./scenario/words.ts";
 import { shownRun, useRun } from "./store.ts";
 
@@ -55,10 +56,15 @@ export function drawRun(): void {
 let whatIfsDrawn: DagScenario | undefined;
 
 export function drawWhatIfs(): void {
-  const part = lookUp(scenarioInForce().dags, useGraph.getState().dag?.id ?? "");
+  const dagId = useGraph.getState().dag?.id ?? "";
+  const part = lookUp(scenarioInForce().dags, dagId);
   if (part === whatIfsDrawn) return;
   whatIfsDrawn = part;
-  const words = [...whatIfsOf(part ?? {})].map(([id, script]) => [id, badgeWords(script)] as const);
+  // One that was set in this run is known to be in time. With other code, one from a file may not be.
+  const starts = startsOfWhatIfs(lookUp(useScenario.getState().scenario.dags, dagId) ?? {});
+  const words = [...whatIfsOf(part ?? {})].map(
+    ([id, script]) => [id, badgeWords(script, starts.get(id))] as const,
+  );
   setRunOverlay({ whatIfs: new Map(words) });
 }
 

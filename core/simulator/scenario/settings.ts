@@ -1,4 +1,3 @@
-import type { JsonValue } from "../../../sdk/api/json.ts";
 import { DEFAULT_QUEUE } from "../../../sdk/package.ts";
 import { AIRFLOW } from "../config.ts";
 import { toMs } from "../time.ts";
@@ -12,6 +11,9 @@ import {
   type Scenario,
   SERVICES,
 } from "./schema.ts";
+import { variablesOf } from "./variables.ts";
+
+export { asText, variablesOf } from "./variables.ts";
 
 export interface DagAction {
   dagId: string;
@@ -47,14 +49,6 @@ export interface Settings {
   dags: Map<string, DagScenario>;
   /** In the order they are due. `at` is in epoch milliseconds; for an untimed action, the earliest time. */
   actions: Record<ActionList, (DagAction & { at: number })[]>;
-}
-
-/** Airflow keeps Variables and a Connection's `extra` as text, and imports other JSON as its text. */
-export const asText = (value: JsonValue): string =>
-  typeof value === "string" ? value : JSON.stringify(value);
-
-export function variablesOf({ variables = {} }: Scenario): Record<string, string> {
-  return Object.fromEntries(Object.entries(variables).map(([key, value]) => [key, asText(value)]));
 }
 
 export const POD_START_SECONDS = 10;

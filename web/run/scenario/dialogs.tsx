@@ -1,10 +1,11 @@
 import { type Connection, lookUp } from "../../../core/simulator/public/scenario.ts";
-import { asText, checkScenario, parseScenario } from "../../../core/simulator/public/scenario-reading.ts";
+import { asText, checkScenario } from "../../../core/simulator/public/scenario-reading.ts";
 import { showDialog } from "../../state/questions.ts";
 import { useScenario } from "../../state/scenario.ts";
-import { useGraph } from "../../state/workspace.ts";
 import { Field, FormDialog } from "../form-dialog.tsx";
 import { replaceScenario } from "./change.ts";
+import { withoutLooseInputs } from "./entries.ts";
+import { readScenario } from "./reading.ts";
 import { connectionsNow, setConnection, setVariable, variablesNow } from "./values.ts";
 
 const NO_SECRETS = (
@@ -76,7 +77,10 @@ export function editConnection(known = ""): void {
 
 export function editAsJson(): void {
   const submit = (field: (name: string) => string): void =>
-    replaceScenario(parseScenario(field("text"), useGraph.getState().dags), "Changed the scenario.");
+    replaceScenario(
+      withoutLooseInputs(useScenario.getState().scenario, readScenario(field("text"))),
+      "Changed the scenario.",
+    );
   showDialog((close) => (
     <FormDialog title="Scenario" accept="Apply" wide close={close} submit={submit}>
       <Field

@@ -26,18 +26,29 @@ function without(value: object, paths: Path[]): object {
   return Array.isArray(value) ? kept.map(([, inner]) => inner) : Object.fromEntries(kept);
 }
 
+/** The Dags that had the key before, and no longer have it. */
+function dagsThatLost(key: keyof DagScenario, before: Scenario, after: Scenario): string[] {
+  return Object.entries(before.dags ?? {}).flatMap(([id, part]) =>
+    part[key] && !lookUp(after.dags, id)?.[key] ? id : [],
+  );
+}
+
+/** `after`, without the inputs that were pinned for a "Run only" that it no longer has. */
+export function withoutLooseInputs(before: Scenario, after: Scenario): Scenario {
+  return without(
+    after,
+    dagsThatLost("only", before, after).flatMap((dagId) => inputsOfSelection(after, dagId)),
+  );
+}
+
 /**
  * The scenario without the entries that these paths lead into, and without what was set for their sake:
  * the inputs of "Run only", and the time from which a schedule is played.
  */
 export function withoutEntries(scenario: Scenario, paths: Path[]): Scenario {
-  const entries = paths.map(entryOf);
-  const rest: Scenario = without(scenario, entries);
-  const lost = (key: keyof DagScenario): string[] =>
-    Object.entries(scenario.dags ?? {}).flatMap(([id, part]) =>
-      part[key] && !lookUp(rest.dags, id)?.[key] ? id : [],
-    );
-  const inputs = lost("only").flatMap((dagId) => inputsOfSelection(scenario, dagId));
+  const rest = withoutLooseInputs(scenario, without(scenario, paths.map(entryOf)));
   const playsSchedule = Object.values(rest.dags ?? {}).some(({ scheduledRuns }) => scheduledRuns);
-  return without(rest, lost("scheduledRuns").length > 0 && !playsSchedule ? [...inputs, ["now"]] : inputs);
+  return !playsSchedule && dagsThatLost("scheduledRuns", scenario, rest).length > 0
+    ? without(rest, [["now"]])
+    : rest;
 }

@@ -6,23 +6,20 @@ import type { Run } from "../../../core/runs/source.ts";
 import type { TaskState } from "../../../core/runs/states.ts";
 import { SecretFilter } from "../../../core/share/secrets.ts";
 import { type DagScenario, type Scenario, withDag } from "../../../core/simulator/public/scenario.ts";
-import {
-  lineOfIssue,
-  parseScenario,
-  ScenarioError,
-} from "../../../core/simulator/public/scenario-reading.ts";
+import { lineOfIssue, ScenarioError } from "../../../core/simulator/public/scenario-reading.ts";
 import { reportRun, resultOf, type View } from "../../../core/simulator/public/session.ts";
 import { shownDag } from "../../commands/context.ts";
 import { notify } from "../../state/notices.ts";
 import { askChoice, askPick, showDialog } from "../../state/questions.ts";
 import { useScenario } from "../../state/scenario.ts";
-import { applyChange, replacement, useDocuments, useGraph } from "../../state/workspace.ts";
+import { applyChange, replacement, useDocuments } from "../../state/workspace.ts";
 import { Field, FormDialog } from "../form-dialog.tsx";
 import { SCENARIO_SUFFIX } from "../player/inputs.ts";
 import { presentRun, scenarioInForce } from "../run-point.ts";
 import { useRun } from "../store.ts";
 import { replaceScenario } from "./change.ts";
 import { actionsOf, withoutEntries } from "./entries.ts";
+import { readScenario } from "./reading.ts";
 
 const PLAIN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*(\/[\p{L}\p{N}_][\p{L}\p{N}_.-]*)*$/u;
 
@@ -122,7 +119,7 @@ export async function askToLoad(): Promise<void> {
   if (path === undefined) return;
   const text = files.get(path)!;
   try {
-    replaceScenario(parseScenario(text, useGraph.getState().dags), `Loaded ${path}.`);
+    replaceScenario(readScenario(text), `Loaded ${path}.`);
   } catch (error) {
     if (!(error instanceof ScenarioError)) throw error;
     const at = { file: path, line: lineOfIssue(text, error.issues[0]!) };

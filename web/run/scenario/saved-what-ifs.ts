@@ -21,6 +21,15 @@ export function whatIfsOf({ tasks = {}, actions = [] }: DagScenario): Map<string
   return scripts;
 }
 
+/** By task id, the seconds into a run from which its what-if holds, where that is not from the start. */
+export function startsOfWhatIfs({ actions = [] }: DagScenario): Map<string, number> {
+  return new Map(
+    actions
+      .filter(isWhatIf)
+      .flatMap(({ tasks, at }) => (at ? Object.keys(tasks).map((id) => [id, at] as const) : [])),
+  );
+}
+
 /** Makes these tasks' what-ifs hold from the start, so that no action undoes a change to them. */
 export function withWhatIfsFromStart(scenario: Scenario, dagId: string, ids: string[]): Scenario {
   const part = lookUp(scenario.dags, dagId);

@@ -1,15 +1,14 @@
 // Variables and Connections: as they stand at this moment of the run, or else as the next run will find them.
 
 import type { Connection } from "../../../core/simulator/public/scenario.ts";
-import { asText } from "../../../core/simulator/public/scenario-reading.ts";
+import { variablesOf } from "../../../core/simulator/public/variables.ts";
 import { useScenario } from "../../state/scenario.ts";
 import { presentSession } from "../store.ts";
 import { changeScenario } from "./change.ts";
 import { withoutEntries } from "./entries.ts";
 
 export function variablesToCome(): Map<string, string> {
-  const { variables = {} } = useScenario.getState().scenario;
-  return new Map(Object.entries(variables).map(([key, value]) => [key, asText(value)]));
+  return new Map(Object.entries(variablesOf(useScenario.getState().scenario)));
 }
 
 export function variablesNow(): Map<string, string> {

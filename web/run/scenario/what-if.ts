@@ -132,7 +132,9 @@ export async function runSelection(): Promise<void> {
   const sources = tasks.flatMap(({ inputs }) =>
     inputs.flatMap((input) => (input.kind === "task" && !only.has(input.from) ? input.from : [])),
   );
-  const whole = withoutEntries(useScenario.getState().scenario, [["dags", dagId, "only"]]);
+  const unselected = withoutEntries(useScenario.getState().scenario, [["dags", dagId, "only"]]);
+  // These tasks now start sooner than their saved what-ifs would come.
+  const whole = withWhatIfsFromStart(unselected, dagId, [...only]);
   const inputs = new Map<string, JsonValue>();
   for (const id of new Set(sources)) {
     if (lookUp(lookUp(whole.dags, dagId)?.tasks, id)?.returns !== undefined) continue;

@@ -79,12 +79,13 @@ function scriptWords(script: Script): string {
 }
 
 /** For a card, which has no room for a large result. */
-export function badgeWords(script: Script): string {
-  return wordsOf(script, (value) =>
+export function badgeWords(script: Script, fromSeconds?: number): string {
+  const words = wordsOf(script, (value) =>
     typeof value === "object" || `${value}`.length > 16 || value === ""
       ? "result pinned"
       : `returns ${value}`,
   );
+  return fromSeconds ? `${words}, from ${durationText(fromSeconds * 1000)} in` : words;
 }
 
 function scriptsWords(scripts: Record<string, Script>): string {
