@@ -119,7 +119,13 @@ function LanguageTag({ language }: { language: Language }): ReactNode {
   );
 }
 
-const UNSEEN_WORDS = { assumed: " (assumed)", stopped: " (sandbox limit)" };
+const UNSEEN_FLAGS = {
+  assumed: { words: "assumed", title: "Its work did not run here, and its success is made up" },
+  stopped: {
+    words: "sandbox limit",
+    title: "A limit of the sandbox stopped it. In Airflow it may well succeed",
+  },
+};
 
 function Body({ card, state }: { card: Card; state: TaskState | undefined }): ReactNode {
   const { id, kind, title, caption, inputs, outputs } = card;
@@ -128,6 +134,7 @@ function Body({ card, state }: { card: Card; state: TaskState | undefined }): Re
   const inRun = useRunOverlay(({ tasks }) => tasks?.get(id));
   const whatIf = useRunOverlay(({ whatIfs }) => whatIfs.get(id));
   const breaks = useRunOverlay(({ breakpoints }) => breakpoints.has(id));
+  const unseen = inRun?.unseen && UNSEEN_FLAGS[inRun.unseen];
   const Icon = card.opaque ? EyeOff : KIND_ICONS[kind];
   const rows = Array.from(
     { length: Math.max(inputs.length, outputs.length) },
@@ -149,7 +156,6 @@ function Body({ card, state }: { card: Card; state: TaskState | undefined }): Re
         </b>
         <small className="clip">
           {state ? <StateBadge state={state} /> : caption}
-          {inRun?.unseen ? UNSEEN_WORDS[inRun.unseen] : state && card.opaque && UNSEEN_WORDS.assumed}
           {inRun && inRun.tryNumber > 1 && ` try ${inRun.tryNumber}`}
         </small>
       </header>
@@ -165,8 +171,13 @@ function Body({ card, state }: { card: Card; state: TaskState | undefined }): Re
       ))}
       <span className="flags">
         {breaks && <span className="flag breakpoint" title="The run pauses here" />}
-        {whatIf && (
-          <span className="flag what-if tone-info" title={whatIf}>
+        {unseen && (
+          <span className="flag worded tone-warning" title={unseen.title}>
+            <EyeOff /> <span className="clip">{unseen.words}</span>
+          </span>
+        )}
+        {whatIf && whatIf !== unseen?.words && (
+          <span className="flag worded tone-info" title={whatIf}>
             <FlaskConical /> <span className="clip">{whatIf}</span>
           </span>
         )}

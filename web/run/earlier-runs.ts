@@ -38,9 +38,11 @@ function sourceOf(session: Session): RunSource {
   return source;
 }
 
-export function isEarlier(source: RunSource | undefined): boolean {
-  return useRun.getState().played.earlier.some((session) => source && sources.get(session) === source);
+export function earlierSessionOf(source: RunSource | undefined): Session | undefined {
+  return source && useRun.getState().played.earlier.find((session) => sources.get(session) === source);
 }
+
+export const isEarlier = (source: RunSource | undefined): boolean => earlierSessionOf(source) !== undefined;
 
 /** What the grid has side by side, oldest first. A source that is not the player's stands alone. */
 export function sourcesSideBySide(): RunSource[] {

@@ -290,7 +290,7 @@ test("the grid keeps the runs before this one, which can be looked at and not ch
     "success",
   ]);
   await visit(sourcesSideBySide()[0]);
-  expect([cardStates().b, whyOf("b").fixes]).toEqual(["failed", []]);
+  expect([cardStates().b, whyOf("b").fixes, badges()]).toEqual(["failed", [], { b: "always fails" }]);
   expect(textIn(RunControls)).toContain("earlier run");
   await visit(sourcesSideBySide()[2]);
   expect([cardStates().b, useRun.getState().session.atRest]).toEqual(["success", true]);

@@ -10,6 +10,7 @@ test.each([
   [3, { type: "integer" }, " 4 ", 4],
   [3, { type: ["integer", "null"] }, "", null],
   [true, undefined, "false", false],
+  [null, { format: "time" }, "12:13:14", "12:13:14"],
   ["a", { enum: ["a", 2] }, "2", 2],
   ["a", { pattern: "(?P<only_python>b)" }, "b", "b"],
 ])("with the default %j and the schema %j, %j is read as %j", (value, schema, text, wanted) => {
@@ -30,6 +31,7 @@ test.each([
   [3, undefined, "1e999", "p: It must be a number"],
   [3, { maximum: 5 }, "6", "p: 6 is greater than 5"],
   [[], { items: { type: "string" } }, '["a", 1]', "p: At /1"],
+  [null, { format: "time" }, "12:13", 'format "time"'],
   ["2027-01-01", { format: "date" }, "2027-13-01", 'format "date"'],
 ])("with the default %j and the schema %j, %j is refused", (value, schema, text, message) => {
   expect(() => read(value, schema, text)).toThrow(message);

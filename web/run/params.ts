@@ -3,7 +3,7 @@
 import { type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
 import { dequal } from "dequal";
 import type { JsonValue, Options, ParamRule } from "../../core/graph/graph.ts";
-import { asText } from "../../core/simulator/public/scenario-reading.ts";
+import { asText, parseDate } from "../../core/simulator/public/scenario-reading.ts";
 import { jsonFault } from "./text.tsx";
 
 export interface Param extends Omit<ParamRule, "description"> {
@@ -68,9 +68,15 @@ function wrongType(param: Param, subject: string): string {
   return `${subject} must be ${words.join(", or ")}.`;
 }
 
+/** Airflow takes these without the offset that JSON Schema asks for. */
+const FORMATS = {
+  time: (text: string) => /^([01]?\d|2[0-3]):[0-5]?\d:[0-5]?\d$/.test(text),
+  "date-time": (text: string) => parseDate(text) !== undefined,
+};
+
 function faultOf(param: Param, value: JsonValue): OutputUnit | undefined {
   try {
-    return validate(value, schemaOf(param) as Schema).errors.at(-1);
+    return validate(value, schemaOf(param) as Schema, { formats: FORMATS }).errors.at(-1);
   } catch {
     // A schema that cannot be read, such as one with a pattern that only Python knows, must not lock the form.
     return undefined;

@@ -81,11 +81,15 @@ function WhatIfs({ scenario, inForce }: { scenario: Scenario; inForce: Scenario 
       {(index) => {
         const entry = entries[index];
         const dagId = entry?.path[0] === "dags" ? entry.path[1] : shown;
+        const text = entry?.text ?? taken[index - entries.length]!;
         const isAside = entry && isSetAside(entry, inForce, scenario);
         return (
           <div className="row entry">
-            <span className={`spacer clip ${isAside ? "set-aside muted" : ""}`}>
-              <Sentence>{entry?.text ?? taken[index - entries.length]!}</Sentence>
+            <span
+              className={`spacer clip ${isAside ? "set-aside muted" : ""}`}
+              title={text.replaceAll("`", "")}
+            >
+              <Sentence>{text}</Sentence>
             </span>
             {dagId !== shown && <span className="tag muted">{dagId}</span>}
             {isAside && <span className="tag muted">not in this run</span>}

@@ -20,7 +20,7 @@ export interface Entry {
 
 const ATTEMPT_WORDS: Record<Attempt, string> = {
   success: "succeeds",
-  assume: "is assumed",
+  assume: "assumed",
   fail: "fails",
   skip: "skips",
   hang: "hangs",

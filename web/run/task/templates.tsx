@@ -1,12 +1,17 @@
 import type { ReactNode } from "react";
-import type { Options } from "../../../core/graph/graph.ts";
+import type { JsonValue } from "../../../core/graph/graph.ts";
+import type { Instance, RunSource } from "../../../core/runs/source.ts";
 import { cut } from "../text.tsx";
 
-/** A task's template fields, as its latest try rendered them. */
-export function Templates({ rendered }: { rendered: Options }): ReactNode {
+/** Its template fields that are set, as its latest try rendered them. */
+export function renderedOf(source: RunSource, row: Instance): [name: string, value: JsonValue][] {
+  return Object.entries(source.rendered?.(row.id) ?? {}).filter(([, value]) => value !== null);
+}
+
+export function Templates({ rendered }: { rendered: [name: string, value: JsonValue][] }): ReactNode {
   return (
     <dl className="why templates" aria-label="Rendered templates">
-      {Object.entries(rendered).map(([name, value]) => (
+      {rendered.map(([name, value]) => (
         <div key={name}>
           <dt className="mono muted">{name}</dt>
           <dd>
