@@ -94,29 +94,23 @@ export async function withFolderAt<T>(
 
   const scratch = mkdtempSync(join(tmpdir(), "dagwright-base-"));
   const [copy, index] = [join(scratch, "tree"), join(scratch, "index")];
-  const must = (args: string[], input?: string, env?: NodeJS.ProcessEnv): string => {
-    const { ok, out, why } = git(top, ["-c", "core.splitIndex=false", ...args], {
-      input,
-      env: { ...env, GIT_INDEX_FILE: index },
-    });
+  const atRef = (args: string[], input?: string, env?: NodeJS.ProcessEnv) =>
+    git(top, ["-c", "core.splitIndex=false", ...args], { input, env: { ...env, GIT_INDEX_FILE: index } });
+  const must = (args: string[], input?: string): string => {
+    const { ok, out, why } = atRef(args, input);
     if (!ok) throw new Error(`git could not read ${ref}: ${why}`);
     return out;
   };
   try {
     must(["read-tree", commit]);
     const paths = must(["ls-files", "-z"]).split("\0").filter(Boolean);
-    const checkOut = (isWanted: (path: string) => boolean, env?: NodeJS.ProcessEnv): string =>
-      must(
-        ["checkout-index", "-z", "--stdin", `--prefix=${copy}/`],
-        paths
-          .filter(isWanted)
-          .map((path) => `${path}\0`)
-          .join(""),
-        env,
-      );
-    checkOut((path) => path.startsWith(prefix));
-    // Code may import or read anything in the repository, but large files elsewhere are not worth a download.
-    checkOut((path) => !path.startsWith(prefix), { GIT_LFS_SKIP_SMUDGE: "1" });
+    const checkOut = ["checkout-index", "-z", "--stdin", `--prefix=${copy}/`];
+    const listOf = (isInside: boolean): string =>
+      paths.flatMap((path) => (path.startsWith(prefix) === isInside ? `${path}\0` : [])).join("");
+    must(checkOut, listOf(true));
+    // Code may import or read anything in the repository. But a large file elsewhere is not worth a download, nor a
+    // failure where a partial clone lacks it.
+    atRef(checkOut, listOf(false), { GIT_LFS_SKIP_SMUDGE: "1" });
     // The copy gets the same root as the original.
     for (const folder of [prefix, ".git"]) mkdirSync(join(copy, folder), { recursive: true });
     lendUntracked(top, copy, prefix, paths);

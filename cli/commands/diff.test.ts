@@ -185,6 +185,13 @@ describe("--base", () => {
     });
   });
 
+  test("a file elsewhere that the clone lacks is no obstacle", () => {
+    const { folder, git, write } = repository({ "dags/dag.ts": version(), "driver.jar": "large" });
+    rmSync(join(folder, ".git/objects", git("rev-parse", "HEAD:driver.jar").trim().replace(/../, "$&/")));
+    write("dags/dag.ts", CHANGED);
+    expect(dagwright(folder, "diff", "dags", "--base", "HEAD").stdout).toContain("+ task log");
+  });
+
   test("a missing ref and a missing repository are named", () => {
     const { folder } = repository({ "dag.ts": version() });
     for (const ref of ["nope", "--all"]) {
