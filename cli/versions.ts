@@ -34,7 +34,7 @@ export async function openVersion(
   const engine = await engineFor(project);
   const request = { files: new Map(), entry, conditions };
   return {
-    evaluation: await engine.evaluate(request),
+    evaluation: await engine.evaluate({ ...request, withoutChecks: true }),
     source: { files: diskFiles(root), entry, survey: (asked) => engine.survey(request, asked) },
     dispose: () => engine.dispose(),
   };

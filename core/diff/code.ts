@@ -3,6 +3,7 @@
 import { type CodeOf, compareCode } from "../code/compare-code.ts";
 import type { Survey, SurveyedCode, SurveyedPart } from "../code/survey.ts";
 import { type Files, unlessUnreadable } from "../project/project.ts";
+import type { Mark } from "../scene/marks.ts";
 import { Lines } from "../source/lines.ts";
 import type { Span } from "../source/text-edit.ts";
 import { linesOnlyIn } from "./excerpts.ts";
@@ -11,6 +12,8 @@ import { linesOnlyIn } from "./excerpts.ts";
 export interface CodeDifference {
   /** As the code names it, or the path of a file. */
   name: string;
+  /** It is `added` or `removed` where only one version uses it. */
+  status: Mark;
   /** Set where it is reached through an argument, such as a callback. */
   argument?: string;
   /** Of the first line that differs. */
@@ -135,7 +138,13 @@ export class CodeComparer {
       const changed = alike.filter(({ fingerprint }) => !theirs.has(fingerprint));
       return changed.length > 0 || differing.length > 1 ? changed : alike;
     };
-    const spans = [own(old, now), own(now, old)].map((parts) => parts.flatMap((each) => [each, ...each.via]));
+    const [olds, news] = [own(old, now), own(now, old)];
+    const status = olds.length === 0 ? "added" : news.length === 0 ? "removed" : "changed";
+    // A constant counts as written in place, so its line is among those on the way.
+    const spans = [olds, news].map((parts) =>
+      parts.flatMap((each) => (status === "changed" ? [each, ...each.via] : each)),
+    );
+    for (const { file } of status === "changed" ? [] : part.via) this.explained.add(file);
     const key = JSON.stringify(spans);
     if (!this.#known.has(key)) {
       const [before, after] = [this.#before.linesOf(spans[0]!), this.#after.linesOf(spans[1]!)];
@@ -146,7 +155,14 @@ export class CodeComparer {
       const { file, line } = added[0] ?? removed[0] ?? after[0] ?? before[0] ?? { file: part.file, line: 1 };
       for (const each of [part, ...removed, ...added]) this.explained.add(each.file);
       const texts = (lines: Line[]): string[] => lines.map(({ text }) => text);
-      this.#known.set(key, { name: part.name, file, line, removed: texts(removed), added: texts(added) });
+      this.#known.set(key, {
+        name: part.name,
+        status,
+        file,
+        line,
+        removed: texts(removed),
+        added: texts(added),
+      });
     }
     return this.#known.get(key)!;
   }

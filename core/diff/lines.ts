@@ -63,8 +63,11 @@ function settingText({ name, before, after }: SettingChange): Told {
   return { text: `${name}: ${whereTheyDiffer(old!, now!).join(" → ")}` };
 }
 
-function codeText({ name, argument, file, line, removed, added }: CodeDifference): Told {
+function codeText({ name, status, argument, file, line, removed, added }: CodeDifference): Told {
   const own = /^the (?:value|function)$/.test(name) ? "" : name;
+  const whole = `${argument ? `${argument} ` : ""}${status === "added" ? "now" : "no longer"} uses ${name}`;
+  if (status === "removed" && own) return { text: whole };
+  if (status === "added" && own) return { text: `${whole}, ${file}:${line}`, excerpt: excerptOf([], added) };
   const what =
     name === file
       ? "file"

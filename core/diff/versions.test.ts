@@ -44,7 +44,7 @@ describe("changes that leave the graph's shape alone", async () => {
     ["param_enum", [], "Param(1, enum=[1])"],
     ["sqlfile", ["a"], "+ drop table t"],
     ["taskbash", ["a"], '"rm x"'],
-    ["ts_handler", ["a"], "code of purge"],
+    ["ts_handler", ["a"], "now uses purge"],
     ["ts_unreg", [], "registered: true → false"],
   ])("%s is named", (id, tasks, words) => {
     const diff = result.dags.find((each) => each.id === id);

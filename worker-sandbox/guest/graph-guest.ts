@@ -14,8 +14,13 @@ import type { Conditions } from "./evaluate.ts";
 import { forTheUser } from "./for-the-user.ts";
 import { recallOrRun } from "./recent-evaluations.ts";
 
+export interface SandboxRequest extends EngineRequest {
+  /** Leaves out the checks that cannot keep a Dag from loading, and the fixes. */
+  withoutChecks?: boolean;
+}
+
 /** A request whose files are given by how they differ from those of the worker's previous request. */
-export interface SentRequest extends Omit<EngineRequest, "files"> {
+export interface SentRequest extends Omit<SandboxRequest, "files"> {
   changes: FileChanges;
 }
 
@@ -48,7 +53,8 @@ export function createGraphGuest(disk?: Files, python?: PythonSide): GraphGuest 
   return {
     async evaluate(request) {
       const project = projectOf(request);
-      const evaluation = await (await recallOrRun(project, request.conditions)).complete();
+      const trial = await recallOrRun(project, request.conditions);
+      const evaluation = request.withoutChecks ? trial.evaluation : await trial.complete();
       return encodeEvaluation(forTheUser(evaluation, project));
     },
     async edit(request, dagId, intent) {

@@ -4,7 +4,7 @@ import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { OptionSource } from "../../core/edits/typescript/option-sources.ts";
 import type { Evaluation } from "../../core/graph/graph.ts";
 import type { Engine, EngineRequest } from "../../core/workspace/engine.ts";
-import type { GraphGuest, SentRequest } from "../guest/graph-guest.ts";
+import type { GraphGuest, SandboxRequest, SentRequest } from "../guest/graph-guest.ts";
 import { Decoder } from "../wire/decode.ts";
 import { fileChangesBetween } from "../wire/file-changes.ts";
 import { decodeSurvey } from "../wire/survey.ts";
@@ -38,7 +38,7 @@ export class GraphSandbox implements Engine {
     while (this.#idle.length < spares) this.#idle.unshift(this.#spawn());
   }
 
-  async evaluate(request: EngineRequest, signal?: AbortSignal): Promise<Evaluation> {
+  async evaluate(request: SandboxRequest, signal?: AbortSignal): Promise<Evaluation> {
     try {
       return this.#decoder.evaluation(
         await this.#ask(request, (guest, sent) => guest.evaluate(sent), signal),
