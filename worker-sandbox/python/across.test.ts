@@ -221,3 +221,10 @@ test.each(['open("/etc/acme/tables.json").read()', "acme.Model.__name__"])(
     expect([dags.length, problems.filter(({ severity }) => severity === "error")]).toEqual([1, []]);
   },
 );
+
+test.each([
+  'when = Variable.get("when")\nSTART = datetime.fromisoformat(when)',
+  'def days(preset):\n    if preset == "week":\n        return 7\n    raise ValueError("preset")\ndays(Variable.get("preset"))',
+])("an error that a Variable's stand-in causes is not the user's: %s", async (code) => {
+  expect(await found(`${code}\n`, dag("d", ""))).not.toContain("error load-error");
+});

@@ -4,6 +4,7 @@ import ast
 import re
 import traceback
 from dataclasses import dataclass
+from opcode import opmap
 from types import TracebackType
 from typing import Any, cast
 
@@ -47,6 +48,15 @@ def _span_at(place: TracebackType) -> Span:
     return list(place.tb_frame.f_code.co_positions())[place.tb_lasti // 2]
 
 
+def _guess_before_raise(place: TracebackType) -> str | None:
+    """A function's own `raise` may be reached only because a condition in it was guessed at."""
+    code = place.tb_frame.f_code
+    if code.co_name == "<module>" or code.co_code[place.tb_lasti] != opmap["RAISE_VARARGS"]:
+        return None
+    lines = range(code.co_firstlineno, place.tb_lineno)
+    return next(filter(None, (StandIn.guesses.get((code.co_filename, line)) for line in lines)), None)
+
+
 def _cause_of(error: Exception) -> str | None:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     last = max(at for at, frame in enumerate(frames) if is_users(frame.f_code))
@@ -59,6 +69,11 @@ def _cause_of(error: Exception) -> str | None:
         return given
     if STAND_IN_CLASS.search(text):
         return _stand_in_among(_values_named_at(place)) or StandIn.latest
+    # A built-in function may refuse a stand-in without naming its type.
+    if isinstance(error, TypeError) and not below and (given := _stand_in_among(_values_named_at(place))):
+        return given
+    if not below and (guessed := _guess_before_raise(place)):
+        return guessed
     if isinstance(error, AttributeError):
         owner: Any = below[-1].f_locals.get("self") if is_ours else error.obj
         owner = cast(Any, owner).__self__ if type(owner) is super else owner
