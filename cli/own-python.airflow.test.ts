@@ -173,3 +173,12 @@ BashOperator(task_id="broken", bash_command="{{ nonsense }}")`),
   });
   expect(readdirSync(folder)).not.toContain("own.py.ran");
 });
+
+test("the target is the version of --python, over a pin and under dagwright.json", () => {
+  const pinned = { "d.py": dagFile("task(print)()"), "requirements.txt": "apache-airflow==2.10.5" };
+  const codes = (files, ...flags) =>
+    run(folderWith(files), "check", ".", ...flags).problems.map(({ code }) => code);
+  expect(codes(pinned, "--python", "")).toContain("airflow-3");
+  expect(codes(pinned)).not.toContain("airflow-3");
+  expect(codes({ ...pinned, "dagwright.json": '{"airflow": "2.10"}' })).toContain("airflow-3");
+});

@@ -2,6 +2,7 @@
 
 import { DAG_OPTIONS, expectedType, type OptionInfo, TASK_OPTIONS } from "../../sdk/options.ts";
 import type { Options } from "../graph/graph.ts";
+import contextKeys from "./context-keys.json" with { type: "json" };
 import { camelCase, snakeCase } from "./names.ts";
 
 /** Every operator takes these too. The TypeScript SDK has none of them, and the model does not carry them. */
@@ -12,13 +13,8 @@ const PYTHON_ONLY = `allow_nested_operators doc doc_json doc_rst doc_yaml email 
 /** What the sandbox's `BaseOperator` accepts as options. Any other keyword is an operator's own argument. */
 export const PYTHON_TASK_OPTIONS = [...Object.keys(TASK_OPTIONS).map(snakeCase), ...PYTHON_ONLY.split(/\s+/)];
 
-/** The parameters that Airflow fills from a task's context. */
-export const CONTEXT_KEYS =
-  `conn dag dag_run data_interval_end data_interval_start outlet_events ds ds_nodash expanded_ti_count exception
-  inlets inlet_events logical_date macros map_index_template outlets params prev_data_interval_start_success
-  prev_data_interval_end_success prev_start_date_success prev_end_date_success reason run_id start_date task
-  task_reschedule_count task_instance task_instance_key_str templates_dict test_mode ti triggering_asset_events
-  try_number ts ts_nodash ts_nodash_with_tz var`.split(/\s+/);
+/** The parameters that Airflow fills from a task's context. `scripts/airflow/record_signatures.py` records them. */
+export const CONTEXT_KEYS: string[] = contextKeys;
 
 /** The options that both SDKs have, under the table's names. */
 function optionsOf(given: Options, known: Record<string, OptionInfo>): Options {

@@ -105,25 +105,37 @@ def dag_types() -> dict[str, str]:
     return found
 
 
+def members(bare: Any) -> dict[str, Any]:
+    """The public names of an object that was given nothing, and the values of those that are plain."""
+    names = [name for name in dir(bare) if not name.startswith("_")]
+    values = {name: getattr(bare, name, None) for name in names if name in parameters(type(bare))}
+    plain = {name: each for name, each in values.items() if isinstance(each, str | int | list | dict)}
+    return {"has": " ".join(names), "defaults": plain}
+
+
 def main() -> None:
     modules = standard_modules()
     operators = {
         name: cls for module in modules for name, cls in operators_of(module).items() if name[0] != "_"
     }
+    dag = sdk.DAG("bare")
     record = {
         "airflow": airflow.__version__,
         "modules": {module.__name__: names_in(module) for module in (sdk, *modules)},
-        "contextKeys": " ".join(sorted(KNOWN_CONTEXT_KEYS)),
-        "dag": {"takes": " ".join(parameters(sdk.DAG)), "types": dag_types()},
+        "dag": {"takes": " ".join(parameters(sdk.DAG)), "types": dag_types()} | members(dag),
+        "group": members(dag.task_group),
         "task": {
             "takes": " ".join(parameters(sdk.BaseOperator)),
             "unmappable": " ".join(sorted(OPERATOR_DEFAULTS)),
             "types": {name: type_names(types) for name, types in BASEOPERATOR_ARGS_EXPECTED_TYPES.items()},
-        },
+        }
+        | members(sdk.BaseOperator(task_id="bare", dag=dag)),
         "operators": {name: signature(cls) for name, cls in sorted(operators.items())},
         "sqlOperators": {name: templates(cls) for name, cls in sorted(operators_of(sql).items())},
     }
     (SANDBOX / "signatures.json").write_text(json.dumps(record, indent=2) + "\n")
+    keys = SANDBOX.parents[1] / "core/python/context-keys.json"
+    keys.write_text(json.dumps(sorted(KNOWN_CONTEXT_KEYS), indent=2) + "\n")
 
 
 main()

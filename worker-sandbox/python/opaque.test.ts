@@ -119,6 +119,38 @@ describe("an error that a stand-in causes is not the user's", () => {
   );
 });
 
+describe("an environment variable that is not set here", () => {
+  test.each([
+    'bucket = os.environ["BUCKET"]',
+    'wait = timedelta(minutes=int(os.environ["BUCKET"]))',
+    'url = os.getenv("BUCKET") + "/raw"',
+    'port = int(os.environ.get("BUCKET")); os.getenv("OTHER")',
+  ])("is a stand-in as the file loads: %s", async (code) => {
+    const source = inDag(`import os\n${code}\nadd("a")()`);
+    const problems = await problemsOf(source);
+    expect(problems.filter((each) => each.startsWith("error"))).toEqual([]);
+    expect(problems).toContainEqual(expect.stringMatching(/^info stand-in dag.py:6 .*BUCKET.*\.env/));
+    expect((await run(source)).states).toEqual({ a: "success" });
+  });
+
+  test.each([
+    'assert os.getenv("X") is None and "X" not in os.environ and os.environ.get("X", 1) == 1',
+    'try: os.environ["X"]\nexcept KeyError: pass\nelse: 1 / 0',
+    'assert os.environ["SET"] == "yes"',
+  ])("stays unset for code that allows for that: %s", async (code) => {
+    const files = { "dag.py": inDag(`import os\n${code}\nadd("a")()`), ".env": "SET=yes" };
+    expect(await problemsOf(files)).toEqual([]);
+  });
+
+  test("hides no other mistake, and fails a body that reads it", async () => {
+    expect(await problemsOf(inDag('import os\nos.getenv("X")\nNone + 1'))).toContainEqual(
+      expect.stringMatching(/^error load-error dag.py:7/),
+    );
+    const { states } = await run(inDag('import os\ntask(lambda: os.environ["X"], task_id="a")()'));
+    expect(states).toEqual({ a: "failed" });
+  });
+});
+
 test("a task is placed at the user's own call, and not inside their operator class", async () => {
   const { dags, sites } = await evaluate(
     inDag(`

@@ -96,3 +96,38 @@ test.each([
 ])("a helper that Airflow 3 has dropped is rewritten: %j", async (before, after) => {
   expect(await fixed(before, "airflow-2")).toEqual({ "dag.py": after });
 });
+
+test.each([
+  'with DAG("d"):\n  @task\n  def a(start_date, end_date): ...\n  a(1, 2)',
+  'with DAG("d", "A description"): task(print)()',
+  'with DAG("d"): task(print, trigger_rule=TriggerRule.NONE_FAILED_OR_SKIPPED)()',
+  'with DAG("d") as d: d.tags.append(str(d.schedule_interval))',
+])("Airflow 2 loads what Airflow 3 refuses: %s", async (code) => {
+  const file = `from airflow import DAG\nfrom airflow.decorators import task\nfrom airflow.utils.trigger_rule import TriggerRule\n${code}`;
+  const isRefused = async (settings) =>
+    (await problemsOf({ "dag.py": file, ...settings })).some((each) => each.startsWith("error"));
+  expect([await isRefused(ON_2), await isRefused({})]).toEqual([false, true]);
+});
+
+test("in Airflow 2 a schedule needs a start date", async () => {
+  const file = 'from airflow import DAG\nd = DAG("d", schedule="@daily", catchup=False)';
+  expect(await problemsOf({ "dag.py": file, ...ON_2 })).toContainEqual(
+    expect.stringMatching(/^error load-error dag.py:2 .*needs a start_date/),
+  );
+});
+
+test("in Airflow 2 a run that a dataset starts has a date, and no next one", async () => {
+  const file = `from datetime import datetime
+from airflow import DAG, Dataset
+from airflow.decorators import task
+with DAG("d"): task(print, outlets=[Dataset("rows")])()
+with DAG("after", schedule=[Dataset("rows")], start_date=datetime(2026, 1, 1)):
+    @task
+    def read(ds, next_ds): assert (ds, next_ds) == ("2027-01-05", None)
+    read()`;
+  const { view } = await run({ "dag.py": file, ...ON_2 });
+  expect(view.runs().map(({ dagId, state }) => [dagId, state])).toEqual([
+    ["d", "success"],
+    ["after", "success"],
+  ]);
+});

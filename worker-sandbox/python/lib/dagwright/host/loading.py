@@ -2,6 +2,7 @@
 
 import re
 
+from dagwright.host.environment import unset
 from dagwright.host.errors import describe, user_entries
 from dagwright.host.gaps import Gap, gap_behind
 from dagwright.host.guard import guard
@@ -34,6 +35,7 @@ def _stop_short(entry: str, error: Exception, gap: Gap) -> None:
 
 def load(entry: str) -> list[DAG]:
     gaps: set[Gap] = set()
+    unset.__init__()
     while True:
         declaring.__init__()
         sites.__init__(enabled=sites.enabled)
@@ -44,6 +46,8 @@ def load(entry: str) -> list[DAG]:
         except Exception as error:
             gap = None if guard.halted else gap_behind(error)
             if not gap:
+                if not guard.halted and unset.may_explain(error):
+                    continue
                 raise
             if gap not in gaps and len(gaps) < _MOST_GAPS:
                 gaps.add(gap)

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _host
+from dagwright.host.environment import Environment
 from dagwright.host.guard import PastLimit, guard
 from dagwright.host.sites import ROOT
 from dagwright.host.stand_ins import StandIn
@@ -79,6 +80,7 @@ def seal() -> None:
         (zoneinfo, {"ZoneInfo": Timezone}),
         (os, {"urandom": random.randbytes, "system": _outside("os.system"), "popen": _outside("os.popen")}),
         (os, {name: _outside(f"os.{name}") for name in ("_exit", "abort")}),
+        (os.environ, {"__class__": Environment}),
         (posix, {"system": _outside("os.system")}),
         (random, {"_urandom": random.randbytes}),
         (tempfile, {"_Random": lambda: random, "tempdir": _SCRATCH}),

@@ -12,9 +12,9 @@ from dagwright.host.mentions import Mentions
 from dagwright.host.sites import sites
 from dagwright.host.stand_ins import StandIn
 from dagwright.run.lazy import LazyXComSequence
-from dagwright.sdk.airflow_2 import is_context_key
+from dagwright.sdk.airflow_2 import context_keys
 from dagwright.sdk.assets import AssetCondition
-from dagwright.sdk.callables import CONTEXT_KEYS, CallsFunction, Parameters, parameters_of
+from dagwright.sdk.callables import CallsFunction, Parameters, parameters_of
 from dagwright.sdk.dag import DAG
 from dagwright.sdk.operator import OPTIONS, BaseOperator
 from dagwright.sdk.params import Deferred, Param, references_in, value_of
@@ -112,10 +112,7 @@ def _inputs(task: BaseOperator, given: dict[str, Any], parameters: Parameters | 
         inputs += [
             {"name": name, "kind": "unwired", "optional": name in parameters.defaults}
             for name in parameters.names
-            if name not in given
-            and name not in CONTEXT_KEYS
-            and not is_context_key(name)
-            and task.custom_operator_name != "@asset"
+            if name not in given and name not in context_keys() and task.custom_operator_name != "@asset"
         ]
     return inputs
 
@@ -155,7 +152,7 @@ def _task(task: BaseOperator) -> Record:
     )
     mapper = task._mapped_by
     is_plain_empty = type(task).execute.__qualname__ == "EmptyOperator.execute" and not (
-        task.outlets or task.on_execute_callback or task.on_success_callback
+        task.outlets or own.get("on_execute_callback") or own.get("on_success_callback")
     )
     operator = task.custom_operator_name or type(task).__name__
     notions = {

@@ -23,7 +23,7 @@ def _guarded_lines(text: str) -> list[range]:
     ]
 
 
-def _may_be_caught() -> bool:
+def may_be_caught() -> bool:
     frame = sys._getframe()
     while frame := user_frame(frame.f_back):
         if any(frame.f_lineno in lines for lines in _guarded_lines(_host.read(path_of(frame.f_code)) or "")):
@@ -55,7 +55,7 @@ def refuse(error: Exception, *values: Any, since_3: bool = False) -> None:
     """
     if any(_is_unknown(value) for value in values):
         return
-    if StandIn.in_task or _may_be_caught():
+    if StandIn.in_task or may_be_caught():
         raise error
     sites.note("refused-since-3" if since_3 else "refused", describe(error))
 

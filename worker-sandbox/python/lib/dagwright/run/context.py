@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from dagwright.host.stand_ins import StandIn
+from dagwright.host.target import target
 from dagwright.run.comm import Message, comm
 from dagwright.run.lazy import Lazy
 from dagwright.run.macros import Macros
@@ -13,7 +14,7 @@ from dagwright.run.serde import serialize
 from dagwright.run.task_instance import TaskInstance
 from dagwright.sdk import pendulum
 from dagwright.sdk.assets import Asset, Metadata
-from dagwright.sdk.params import Context, value_of
+from dagwright.sdk.params import Context, ParamsDict
 from dagwright.sdk.secrets import Connection, Variable
 
 current: Context = {}
@@ -100,6 +101,9 @@ def _dag_run(run: Message) -> SimpleNamespace:
         "conf": run["conf"] or {},
     }
     fields |= {name: _moment(run.get(name)) for name in moments}
+    if target.is_airflow_2 and not fields["logical_date"]:
+        # There, every run has a date and an interval.
+        fields |= dict.fromkeys(moments[:3], fields["run_after"])
     return SimpleNamespace(**fields)
 
 
@@ -125,7 +129,7 @@ def context_for(ti: TaskInstance, details: Message) -> Context:
         "task_instance": ti,
         "run_id": ti.run_id,
         "dag_run": dag_run,
-        "params": {name: value_of(param) for name, param in (task.dag.params | task.params).items()} | conf,
+        "params": ParamsDict({**task.dag.params, **task.params}).dump() | conf,
         "var": {
             "value": _Lookup(Variable.get),
             "json": _Lookup(lambda *args, **kwargs: Variable.get(*args, **kwargs, deserialize_json=True)),

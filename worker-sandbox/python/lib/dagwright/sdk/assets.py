@@ -71,6 +71,8 @@ class Asset(_Named):
             refuse(ValueError("The scheme airflow is kept for Airflow's own assets"))
         if name is not None and (not isinstance(name, str) or name in ("self", "context")):
             refuse(ValueError("An asset's name must be text, and neither 'self' nor 'context'"), name)
+        if not isinstance(group, str):
+            refuse(ValueError("An asset's group must be text"), group)
         self.group = group
         self.extra = extra or {}
         self.watchers = watchers

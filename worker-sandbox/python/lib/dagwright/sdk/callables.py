@@ -7,13 +7,10 @@ from collections.abc import Callable
 from types import CellType, FunctionType
 from typing import Any
 
-import _host
 from dagwright.host.process import finish
 from dagwright.sdk.assets import Metadata
 from dagwright.sdk.operator import BaseOperator
 from dagwright.sdk.params import Context
-
-CONTEXT_KEYS = frozenset(_host.constant("context_keys").split())
 
 
 class Parameters:

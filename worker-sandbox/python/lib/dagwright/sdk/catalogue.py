@@ -7,9 +7,11 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 from dagwright.host.stand_ins import StandIn
+from dagwright.host.target import target
 from dagwright.run import context
 from dagwright.sdk import (
     absent_base,
+    airflow_2,
     assets,
     dag,
     decorators,
@@ -41,7 +43,7 @@ _OFFERED = {
     group: "TaskGroup task_group",
     nodes: "Label EdgeModifier chain chain_linear cross_downstream",
     operator: "BaseOperator",
-    params: "Param literal",
+    params: "Param ParamsDict literal",
     pendulum: "days_ago",
     secrets: "Variable Connection BaseHook",
     sensor: "BaseSensorOperator PokeReturnValue",
@@ -58,7 +60,6 @@ _NAMES |= {
 }
 _NAMES |= {
     "Context": dict,
-    "ParamsDict": dict,
     "Dataset": assets.Asset,
     "DatasetAlias": assets.AssetAlias,
     "DummyOperator": operators.EmptyOperator,
@@ -101,6 +102,8 @@ def find(module: str, name: str) -> Any:
     if module.startswith("airflow.models") and name == "Variable":
         return secrets.ModelVariable
     is_airflows = module.partition(".")[0] == "airflow"
+    if is_airflows and name == "TriggerRule" and target.is_airflow_2:
+        return airflow_2.OldTriggerRule
     if is_airflows and name in _NAMES:
         return _NAMES[name]
     if name in RECORD["operators"] and _STANDARD_MODULE.match(module):

@@ -2,26 +2,28 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, tzinfo
 from typing import TYPE_CHECKING, Any, Self
 
 from dagwright.host.guard import PastLimit, guard
 from dagwright.host.process import limits
 from dagwright.host.refusals import refuse
 from dagwright.host.sites import Trace, sites
+from dagwright.host.target import target
 from dagwright.sdk import pendulum
 from dagwright.sdk.exceptions import DuplicateTaskIdFound, TaskNotFound
 from dagwright.sdk.nodes import Node, checked_id
 from dagwright.sdk.option_rules import DAG_RULES, check_values
-from dagwright.sdk.params import DagParam, check_params, reject_unknown
-from dagwright.sdk.signatures import RECORD, with_newer
-from dagwright.sdk.timetables import NullTimetable
+from dagwright.sdk.params import DagParam, ParamsDict, check_params, reject_unknown
+from dagwright.sdk.signatures import RECORD, unset_member, with_newer
+from dagwright.sdk.timetables import ContinuousTimetable, NullTimetable
 
 if TYPE_CHECKING:
     from dagwright.sdk.group import TaskGroup
     from dagwright.sdk.operator import BaseOperator
 
 _OPTIONS = with_newer(RECORD["dag"]["takes"], "DAG")
+_PLAIN_OPTIONS = _OPTIONS - {"task_group"}
 
 
 @dataclass
@@ -50,6 +52,24 @@ class Drawing:
     trace: Trace
 
 
+class _Tags(list[str]):
+    """A set in Airflow 3, and a list in Airflow 2."""
+
+    add, update = list.append, list.extend
+
+    def append(self, tag: str) -> None:
+        refuse(AttributeError("A Dag's tags are a set, so use add() or update()"), since_3=True)
+        self.add(tag)
+
+    def extend(self, tags: Any) -> None:
+        for tag in tags:
+            self.append(tag)
+
+
+def _in_zone(moment: Any) -> Any:
+    return moment.replace(tzinfo=UTC) if isinstance(moment, datetime) and not moment.tzinfo else moment
+
+
 class DAG:
     schedule: Any = None
     start_date: Any = None
@@ -63,17 +83,23 @@ class DAG:
     def __init__(
         self,
         dag_id: str,
-        *,
+        *by_position: Any,
         params: dict[str, Any] | None = None,
         **options: Any,
     ) -> None:
         self.dag_id = checked_id(dag_id, "Dag id")
+        if by_position:
+            refuse(TypeError("DAG takes only its id by position"), since_3=True)
+            options |= zip(("description", "schedule"), by_position, strict=False)
         check_values({"params": params, **options}, DAG_RULES)
         self.default_args = dict(options.pop("default_args", None) or {})
+        options |= {name: _in_zone(options[name]) for name in ("start_date", "end_date") if name in options}
+        if isinstance(options.get("tags"), list | tuple | set):
+            options["tags"] = _Tags(options["tags"])
         for name in ("start_date", "end_date"):
             if isinstance(text := self.default_args.get(name), str) and "<" not in text:
                 self.default_args[name] = pendulum.parse(text)
-        self.params = {**(params or {}), **self.default_args.pop("params", {})}
+        self.params = ParamsDict({**(params or {}), **self.default_args.pop("params", {})})
         self.task_dict: dict[str, BaseOperator] = {}
         self.task_group_dict: dict[str, TaskGroup] = {}
         self._drawings: list[Drawing] = []
@@ -85,22 +111,33 @@ class DAG:
 
     def _check_schedule(self) -> None:
         schedule = None if isinstance(self.schedule, NullTimetable) else self.schedule
-        if (
-            schedule is not None
-            and self.catchup
-            and not (self.start_date or "start_date" in self.default_args)
+        if schedule is not None and not (self.start_date or "start_date" in self.default_args):
+            if target.is_airflow_2:
+                refuse(ValueError("In Airflow 2, a Dag with a schedule needs a start_date"), schedule)
+            elif self.catchup:
+                refuse(ValueError("catchup=True needs a start_date"), schedule, self.catchup)
+        is_continuous = isinstance(schedule, str) and schedule == "@continuous"
+        if (is_continuous or isinstance(schedule, ContinuousTimetable)) and self.max_active_runs not in (
+            0,
+            1,
         ):
-            refuse(ValueError("catchup=True needs a start_date"), schedule, self.catchup)
-        if isinstance(schedule, str) and schedule == "@continuous" and self.max_active_runs not in (0, 1):
             refuse(ValueError("A @continuous Dag needs max_active_runs=1"), self.max_active_runs)
         check_params(self.params, schedule=schedule)
 
     def __repr__(self) -> str:
         return f"<DAG: {self.dag_id}>"
 
-    def __getattr__(self, name: str) -> None:
-        if name not in _OPTIONS:
-            raise AttributeError(f"'DAG' object has no attribute {name!r}")
+    def __getattr__(self, name: str) -> Any:
+        if name == "tags":
+            return vars(self).setdefault(name, _Tags())
+        return self.dag_id if name == "dag_display_name" else unset_member(self, "dag", name, _PLAIN_OPTIONS)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "schedule":
+            refuse(AttributeError("A Dag's schedule cannot be changed once it is made"), since_3=True)
+        elif name in RECORD["dag"]["types"]:
+            check_values({name: value}, DAG_RULES)
+        object.__setattr__(self, name, value)
 
     def __enter__(self) -> Self:
         declaring.dags.append(self)
@@ -199,14 +236,14 @@ class DAG:
 
 def dag(dag_id_or_func: Any = None, **options: Any) -> Any:
     def decorate(function: Callable[..., Any]) -> Callable[..., DAG]:
-        dag_id = options.pop("dag_id", None) or (dag_id_or_func if isinstance(dag_id_or_func, str) else None)
+        dag_id = options.pop("dag_id", None if callable(dag_id_or_func) else dag_id_or_func or None)
         decorated_at = sites.trace()[:1]
 
         @functools.wraps(function)
         def factory(*args: Any, **kwargs: Any) -> DAG:
             bound = inspect.signature(function).bind(*args, **kwargs)
             bound.apply_defaults()
-            with DAG(dag_id or function.__name__, **options) as made:
+            with DAG(function.__name__ if dag_id is None else dag_id, **options) as made:
                 made._trace = decorated_at + made._trace
                 made.doc_md = made.doc_md or function.__doc__
                 function(**{name: made.param(name, value) for name, value in bound.arguments.items()})

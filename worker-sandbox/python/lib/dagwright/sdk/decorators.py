@@ -2,21 +2,22 @@
 
 import functools
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
 from dagwright.host.refusals import did_you_mean, refuse
 from dagwright.host.sites import sites
+from dagwright.sdk.airflow_2 import context_keys
 from dagwright.sdk.assets import Asset
 from dagwright.sdk.callables import CallsFunction, Parameters, parameters_of
 from dagwright.sdk.dag import DAG
 from dagwright.sdk.exceptions import AirflowSkipException
-from dagwright.sdk.group import placement
+from dagwright.sdk.group import GroupFactory, placement
 from dagwright.sdk.nodes import next_free
 from dagwright.sdk.operator import BASE_ARGUMENTS, default_args_for, finish_mapping
-from dagwright.sdk.params import Context, reject_unknown
+from dagwright.sdk.params import Context, references_in, reject_unknown
 from dagwright.sdk.signatures import RECORD, with_newer
 from dagwright.sdk.stub import StubOperator, annotation_of
 from dagwright.sdk.xcom import Expansion, PlainXComArg, XComArg
@@ -32,6 +33,10 @@ class _ScriptedCall(CallsFunction):
     def __init__(self, *, python_callable: Any, op_args: Any, op_kwargs: Any, **kwargs: Any) -> None:
         options = {name: value for name, value in kwargs.items() if name in BASE_ARGUMENTS}
         super().__init__(python_callable=python_callable, op_args=op_args, op_kwargs=op_kwargs, **options)
+
+    def _inputs(self) -> dict[str, Any]:
+        wired = {name: value for name, value in self._arguments.items() if any(references_in(value, name))}
+        return super()._inputs() | wired
 
     def _is_scripted(self) -> bool:
         return True
@@ -51,12 +56,11 @@ _FLAVOURS: dict[str, type[CallsFunction]] = {
 
 
 _BASH_ARGUMENTS = with_newer(RECORD["operators"]["BashOperator"]["takes"], "BashOperator")
-_CONTEXT_KEYS = frozenset(RECORD["contextKeys"].split())
 
 
 def _check_context_parameters(parameters: Parameters) -> None:
     """Airflow gives each parameter that is named like a key of the context the default None."""
-    keys = _CONTEXT_KEYS.intersection(parameters.names)
+    keys = context_keys().intersection(parameters.names)
     for name in keys:
         if (default := parameters.defaults.get(name)) is not None:
             refuse(
@@ -70,7 +74,7 @@ def _check_context_parameters(parameters: Parameters) -> None:
 
 
 def _check_mapping(method: str, given: dict[str, Any]) -> None:
-    for name in _CONTEXT_KEYS.intersection(given):
+    for name in context_keys().intersection(given):
         refuse(ValueError(f"{name!r} is a key of Airflow's context, so {method}() cannot be given it"))
 
 
@@ -98,6 +102,8 @@ class TaskFactory:
         if "self" in parameters_of(function).names:
             raise TypeError("@task cannot be put on a method")
         self.function = self.__wrapped__ = function
+        if not hasattr(function, "__name__"):
+            refuse(TypeError(f"@task takes a function with a name, not a {type(function).__name__}"))
         self.__name__ = getattr(function, "__name__", "task")
         self._flavour = flavour
         self._options = options
@@ -114,21 +120,32 @@ class TaskFactory:
 
     def partial(self, **fixed: Any) -> TaskFactory:
         _check_mapping("partial", fixed)
+        for name in fixed.keys() & self._fixed.keys():
+            refuse(TypeError(f"{name!r} is given to partial() twice"))
         return self._with({}, fixed)
 
     def __call__(self, *args: Any, **kwargs: Any) -> PlainXComArg:
+        if self._fixed:
+            refuse(TypeError("After partial(), a task is made by expand() and not by a call"))
         return self._make(args, kwargs, None).output
 
     def expand(self, **named: Any) -> PlainXComArg:
         _check_mapping("expand", named)
         parameters_of(self.function).check_call((), named)
-        rule = self._options.get("trigger_rule")
-        if any(isinstance(each, XComArg) for each in named.values()) and rule == "always":
-            refuse(ValueError("A task that maps over a result cannot have the trigger rule always"))
+        self._check_rule(named.values())
         return finish_mapping(self._make((), self._fixed, Expansion(named))).output
 
     def expand_kwargs(self, rows: Any, *, strict: bool = True) -> PlainXComArg:
+        if isinstance(rows, list):
+            self._check_rule(each for row in rows if isinstance(row, dict) for each in row.values())
         return finish_mapping(self._make((), self._fixed, Expansion(rows=rows))).output
+
+    def _check_rule(self, mapped: Iterable[Any]) -> None:
+        if (
+            any(isinstance(each, XComArg) for each in mapped)
+            and self._options.get("trigger_rule") == "always"
+        ):
+            refuse(ValueError("A task that maps over a result cannot have the trigger rule always"))
 
     def _make(
         self, args: tuple[Any, ...], kwargs: dict[str, Any], expansion: Expansion | None
@@ -172,6 +189,7 @@ class TaskFactory:
         if options.get("multiple_outputs") is None:
             marks["multiple_outputs"] = None
         vars(task).update(marks)
+        task._check_role()
         task._wire()
         return task
 
@@ -201,6 +219,10 @@ class Decorators:
         return self._decorate("python", python_callable, **options)
 
     def _decorate(self, flavour: str, python_callable: Any = None, **options: Any) -> Any:
+        if flavour.endswith("external_python") and python_callable is not None:
+            if "python" in options:
+                raise TypeError(f"The first argument of @task.{flavour} is its python, which is given twice")
+            python_callable, options = None, {"python": python_callable, **options}
         if python_callable is None:
             return lambda function: TaskFactory(function, flavour, self._options | options)
         if not callable(python_callable):
@@ -227,6 +249,8 @@ task = Decorators()
 
 
 def _marked(function: Any, **marks: Any) -> TaskFactory:
+    if isinstance(function, GroupFactory):
+        refuse(TypeError("A task group cannot be a setup or a teardown"))
     return (function if isinstance(function, TaskFactory) else task(function))._with({}, {}, **marks)
 
 
@@ -250,14 +274,12 @@ class _AssetOperator(operators.PythonOperator):
 class asset:
     """Declares an asset, and a Dag of one task that updates it."""
 
-    def __init__(
-        self, *, schedule: Any, outlets: Any = None, dag_id: str | None = None, **options: Any
-    ) -> None:
+    def __init__(self, *, schedule: Any, dag_id: str | None = None, **options: Any) -> None:
         self._asset = {
             key: options.pop(key) for key in ("name", "uri", "group", "extra", "watchers") if key in options
         }
         self._dag = {"schedule": schedule, **options}
-        self._outlets = outlets
+        self._outlets: Any = None
         self._dag_id = dag_id
 
     def __call__(self, decorated: Any) -> Asset:
@@ -266,8 +288,14 @@ class asset:
         parameters = parameters_of(function)
         if function.__name__ != function.__qualname__:
             refuse(ValueError("@asset cannot be put on a function inside another, or on a method"))
-        if parameters.takes_more or parameters.takes_any_name:
-            refuse(TypeError("The function of an @asset cannot take *args or **kwargs"))
+        if parameters.takes_more or parameters.takes_any_name or function.__code__.co_posonlyargcount:
+            refuse(
+                TypeError(
+                    "The function of an @asset cannot take *args, **kwargs or a positional-only argument"
+                )
+            )
+        if "outlets" in options:
+            refuse(TypeError("The @task under an @asset cannot have outlets"))
         named: dict[str, Any] = {"name": function.__name__, **self._asset}
         made = Asset(**named)
         with DAG(self._dag_id or str(made.name), **self._dag):
@@ -276,5 +304,9 @@ class asset:
         return made
 
     @classmethod
-    def multi(cls, **options: Any) -> asset:
-        return cls(**options)
+    def multi(cls, *, outlets: Any, **options: Any) -> asset:
+        if not outlets:
+            refuse(ValueError("@asset.multi needs outlets"), outlets)
+        made = cls(**options)
+        made._outlets = outlets
+        return made

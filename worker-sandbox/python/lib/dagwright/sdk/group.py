@@ -5,18 +5,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 from dagwright.host.guard import PastLimit, guard
 from dagwright.host.process import limits
+from dagwright.host.refusals import refuse
 from dagwright.host.sites import sites
 from dagwright.host.stand_ins import StandIn
 from dagwright.sdk.dag import DAG, declaring
 from dagwright.sdk.nodes import Node, checked_id, next_free
+from dagwright.sdk.option_rules import TEXT, check_values
 from dagwright.sdk.params import references_in, reject_unknown
-from dagwright.sdk.signatures import with_newer
+from dagwright.sdk.signatures import unset_member, with_newer
 from dagwright.sdk.xcom import Expansion, MappedArgument
 
 if TYPE_CHECKING:
     from dagwright.sdk.operator import BaseOperator
 
 _LOOKS = with_newer("tooltip ui_color ui_fgcolor group_display_name", "TaskGroup")
+_LOOK_RULES = dict.fromkeys(("tooltip", "ui_color", "ui_fgcolor"), TEXT)
 
 
 def _opaque() -> Any:
@@ -47,6 +50,7 @@ class TaskGroup(Node):
         **looks: Any,
     ) -> None:
         vars(self).update(reject_unknown("TaskGroup", looks, _LOOKS))
+        check_values(looks, _LOOK_RULES)
         dag, parent = placement(dag, parent_group)
         if not dag:
             raise RuntimeError("A TaskGroup can only be made inside a Dag")
@@ -79,6 +83,9 @@ class TaskGroup(Node):
         dag.task_group_dict[self.group_id] = self
         if parent:
             parent.children[self.group_id] = self
+
+    def __getattr__(self, name: str) -> Any:
+        return unset_member(self, "group", name, _LOOKS)
 
     def __enter__(self) -> Self:
         declaring.groups.append(self)
@@ -144,7 +151,7 @@ def _leaves_of(dag: DAG) -> list[BaseOperator]:
     return whole.leaves
 
 
-class _GroupFactory:
+class GroupFactory:
     def __init__(self, function: Callable[..., Any], options: dict[str, Any], fixed: dict[str, Any]) -> None:
         functools.update_wrapper(self, function)
         self.function = function
@@ -156,17 +163,20 @@ class _GroupFactory:
             result = self.function(*args, **kwargs)
         return group if result is None else result
 
-    def override(self, **options: Any) -> _GroupFactory:
-        return _GroupFactory(self.function, self._options | options, self._fixed)
+    def override(self, **options: Any) -> GroupFactory:
+        return GroupFactory(self.function, self._options | options, self._fixed)
 
-    def partial(self, **fixed: Any) -> _GroupFactory:
-        return _GroupFactory(self.function, self._options, self._fixed | fixed)
+    def partial(self, **fixed: Any) -> GroupFactory:
+        return GroupFactory(self.function, self._options, self._fixed | fixed)
 
     def expand(self, **named: Any) -> Any:
         return self._expand(Expansion(named), list(named))
 
     def expand_kwargs(self, rows: Any) -> Any:
-        names = [name for name in inspect.signature(self.function).parameters if name not in self._fixed]
+        parameters = inspect.signature(self.function).parameters
+        if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in parameters.values()):
+            refuse(TypeError("expand_kwargs() cannot map a group whose function takes *args or **kwargs"))
+        names = [name for name in parameters if name not in self._fixed]
         return self._expand(Expansion(rows=rows), names)
 
     def loop(self, **_options: Any) -> TaskGroup:
@@ -175,9 +185,12 @@ class _GroupFactory:
     def _expand(self, expansion: Expansion, names: list[str]) -> Any:
         with TaskGroup(**self._options) as group:
             if group._mapped_by:
-                raise NotImplementedError("Dagwright does not read a mapped task group inside another")
-            group._mapped_by, group._expansion = group, expansion
-            result = self.function(**self._fixed, **{name: MappedArgument(expansion, name) for name in names})
+                item = StandIn("mapping inside a mapped group")
+                given = dict.fromkeys(names, item._decides(item))
+            else:
+                group._mapped_by, group._expansion = group, expansion
+                given = {name: MappedArgument(expansion, name) for name in names}
+            result = self.function(**self._fixed, **given)
             for _, source in references_in(expansion.inputs, ""):
                 source.set_downstream([root for root in group.roots if source.operator not in root._upstream])
         return group if result is None else result
@@ -185,6 +198,6 @@ class _GroupFactory:
 
 def task_group(python_callable: Any = None, **options: Any) -> Any:
     if callable(python_callable):
-        return _GroupFactory(python_callable, options, {})
+        return GroupFactory(python_callable, options, {})
     named = {"group_id": python_callable} if python_callable else {}
-    return lambda function: _GroupFactory(function, named | options, {})
+    return lambda function: GroupFactory(function, named | options, {})

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self
 
+from dagwright.host.refusals import refuse
 from dagwright.host.stand_ins import StandIn
 
 if TYPE_CHECKING:
@@ -137,6 +138,8 @@ class Node(Linkable):
 
 class EdgeModifier(Linkable):
     def __init__(self, label: str | None = None) -> None:
+        if label is not None and not isinstance(label, str):
+            refuse(TypeError("A Label takes text"), label)
         self.label = label
         self._sides: dict[bool, list[Linkable]] = {True: [], False: []}
 

@@ -2,9 +2,9 @@ import functools
 import inspect
 import logging
 from abc import ABCMeta
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self, cast
 
 import _host
 from dagwright.host.refusals import refuse
@@ -15,13 +15,21 @@ from dagwright.sdk.exceptions import AirflowException, TaskDeferralTimeout, Task
 from dagwright.sdk.group import TaskGroup, placement
 from dagwright.sdk.nodes import Linkable, Node, checked_id
 from dagwright.sdk.option_rules import MAPPED_TASK_RULES, TASK_RULES, check_values
-from dagwright.sdk.params import Context, TakesResults, check_params, references_in, reject_unknown
+from dagwright.sdk.params import (
+    Context,
+    ParamsDict,
+    TakesResults,
+    check_params,
+    references_in,
+    reject_unknown,
+)
 from dagwright.sdk.setup_scope import SetupScope
-from dagwright.sdk.signatures import RECORD, with_newer
+from dagwright.sdk.signatures import RECORD, unset_member, with_newer
 from dagwright.sdk.xcom import Expansion, PlainXComArg
 
 BASE_ARGUMENTS = with_newer(f"{RECORD['task']['takes']} {_host.constant('task_options')}", "BaseOperator")
 OPTIONS = BASE_ARGUMENTS - {"task_id", "dag", "task_group", "params", "default_args"}
+_UNTEMPLATED = frozenset(RECORD["task"]["takes"].split()) - {"email"}
 
 
 def _merged_defaults(dag: DAG | None, group: TaskGroup | None, own: dict[str, Any]) -> dict[str, Any]:
@@ -52,6 +60,7 @@ def named_arguments(cls: type) -> frozenset[str]:
 def _taking_default_args(init: Callable[..., None]) -> Callable[..., None]:
     names = _parameter_names(init)
     takes_more = inspect.unwrap(init).__code__.co_flags & inspect.CO_VARKEYWORDS or "default_args" in names
+    own_params = inspect.signature(init).parameters["params"] if "params" in names else None
 
     @functools.wraps(init)
     def wrapper(self: BaseOperator, *args: Any, **kwargs: Any) -> None:
@@ -59,6 +68,8 @@ def _taking_default_args(init: Callable[..., None]) -> Callable[..., None]:
             raise TypeError(f"{type(self).__name__} takes keyword arguments only")
         if not takes_more:
             refuse(TypeError(f"{init.__qualname__} must take **kwargs, since Airflow gives it default_args"))
+        if own_params and own_params.default is own_params.empty:
+            refuse(TypeError(f"{init.__qualname__} cannot require params, which Airflow takes for itself"))
         if names:
             defaults = default_args_for(kwargs)
             kwargs = {name: defaults[name] for name in names if name in defaults} | kwargs
@@ -77,8 +88,13 @@ class _OperatorType(ABCMeta):
         vars(task)["_arguments"] = {
             name: value for name, value in kwargs.items() if name not in BASE_ARGUMENTS
         }
-        task._wire()
+        # An `__init__` that does not call its parent's makes no task.
+        if "_sources" in vars(task):
+            task._wire()
         return task
+
+    def partial(cls, **fixed: Any) -> Partial:
+        return Partial(cast(Any, cls), fixed)
 
 
 class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
@@ -89,8 +105,7 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
     is_setup = is_teardown = on_failure_fail_dagrun = False
     multiple_outputs: bool | None = False
     do_xcom_push = True
-    retries = 0
-    owner = "airflow"
+    retry_delay = timedelta(minutes=5)
     trigger_rule: Any = "all_success"
     execution_timeout: timedelta | None = None
 
@@ -101,6 +116,7 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
     _takes: ClassVar[frozenset[str] | None] = frozenset()
     """The arguments that Airflow's class has of its own, or None if they are not known."""
     _expansion: Expansion | None = None
+    _templated_options: ClassVar[frozenset[str]] = frozenset()
     _is_made = False
     _arguments: dict[str, Any]
     _upstream: dict[BaseOperator, None]
@@ -114,6 +130,10 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
     def __init_subclass__(cls) -> None:
         if "__init__" in vars(cls):
             cls.__init__ = _taking_default_args(cls.__init__)
+        if isinstance(cls.template_fields, str):
+            cls.template_fields = [cls.template_fields]
+        if isinstance(cls.template_fields, list | tuple):
+            cls._templated_options = _UNTEMPLATED.intersection(map(str, cls.template_fields))
 
     def __init__(
         self,
@@ -135,6 +155,8 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             if params:
                 check_values({"params": params}, TASK_RULES)
                 check_params(params if isinstance(params, dict) else {}, above=dag and dag.params)
+        for name in self._templated_options:
+            refuse(ValueError(f"{name} is an option of every task, so it cannot be a template field"))
         hooks = {f"_{name}": options.pop(name, None) for name in ("pre_execute", "post_execute")}
         outlets = options.pop("outlets", None) or []
         name = checked_id(task_id, "task id")
@@ -150,7 +172,9 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             task_id=full_id,
             node_id=full_id,
             task_group=group,
-            params=params or {},
+            params=ParamsDict(
+                {**(dag.params if dag else {}), **(params if isinstance(params, Mapping) else {})}
+            ),
             outlets=list(outlets) if isinstance(outlets, list | tuple | set) else [outlets],
         )
         if dag:
@@ -164,10 +188,25 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
         return f"<Task({type(self).__name__}): {self.task_id}>"
 
     def __getattr__(self, name: str) -> Any:
-        if name not in OPTIONS:
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        if name in ("start_date", "end_date"):
+            return self._dag and getattr(self._dag, name)
+        if name == "task_display_name":
+            return self.task_id
+        if name == "partial":
+            raise TypeError("partial() is called on an operator's class, and not on a task")
+        return unset_member(self, "task", name, OPTIONS)
+
+    def __gt__(self, outlets: Any) -> Self:
+        if isinstance(outlets, Linkable):
+            raise TypeError("> gives a task its outlets. For an edge, use >>")
+        self.add_outlets(outlets if isinstance(outlets, list | tuple) else [outlets])
+        return self
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name == "log":
+            refuse(AttributeError("An operator's log cannot be assigned to"))
+        elif name == "retries" and self._takes is not None:
+            check_values({name: value}, MAPPED_TASK_RULES)
         object.__setattr__(self, name, value)
         if self._is_made and not StandIn.in_task and not self._expansion:
             self._assigned(name, value)
@@ -277,22 +316,27 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             found += further
         return found
 
+    def add_outlets(self, outlets: Any) -> None:
+        self.outlets.extend(outlets)
+
+    def _check_role(self) -> None:
+        if self.is_setup and self.is_teardown:
+            refuse(ValueError(f"Task {self.task_id!r} cannot be both a setup and a teardown"))
+
     def as_setup(self) -> Self:
         self.is_setup = True
+        self._check_role()
         return self
 
     def as_teardown(self, *, setups: Any = (), on_failure_fail_dagrun: bool | None = None) -> Self:
         self.is_teardown = True
+        self._check_role()
         self.trigger_rule = "all_done_setup_success"
         if on_failure_fail_dagrun is not None:
             self.on_failure_fail_dagrun = on_failure_fail_dagrun
         for setup in [setups] if isinstance(setups, Linkable) else setups or ():
             setup.as_setup().set_downstream(self)  # pyright: ignore[reportAttributeAccessIssue]
         return self
-
-    @classmethod
-    def partial(cls, **fixed: Any) -> Partial:
-        return Partial(cls, fixed)
 
     def render_template(self, content: Any, context: Context, jinja_env: Any = None) -> Any:
         return context["ti"]._render(content)

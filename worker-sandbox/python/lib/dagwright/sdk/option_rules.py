@@ -23,7 +23,9 @@ _KINDS: dict[str, tuple[type, str]] = {
     "str": (str, "text"),
     "timedelta": (timedelta, "a timedelta"),
 }
-_FREE_IN_AIRFLOW_2 = ("python_version", "default_args", "dag_display_name")
+_FREE_IN_AIRFLOW_2 = (
+    "python_version default_args dag_display_name priority_weight tooltip ui_color ui_fgcolor".split()
+)
 
 
 def of_type(names: str) -> Rule:
@@ -68,6 +70,7 @@ def _is_schedule(value: Any) -> bool:
 
 
 _DURATION: Rule = (of_type("timedelta int float")[0], "a timedelta or a number of seconds")
+TEXT: Rule = (lambda value: isinstance(value, str), "text")
 _SWITCH: Rule = (of_type("int")[0], "True or False")
 
 MAPPED_TASK_RULES: dict[str, Rule] = {
@@ -90,8 +93,9 @@ TASK_RULES: dict[str, Rule] = (
     {name: of_type(types) for name, types in RECORD["task"]["types"].items()}
     | MAPPED_TASK_RULES
     | {
-        "trigger_rule": (lambda value: isinstance(value, str), "text"),
+        "trigger_rule": TEXT,
         "execution_timeout": of_type("timedelta"),
+        "priority_weight": (lambda value: isinstance(value, int), "a whole number"),
         # A factor, since Airflow 3.2.
         "retry_exponential_backoff": (of_type("int float")[0], "True, False or a number"),
         "resources": (
@@ -106,9 +110,13 @@ DAG_RULES: dict[str, Rule] = {name: of_type(types) for name, types in RECORD["da
     "end_date": of_type("datetime"),
     "doc_md": of_type("str"),
     "default_args": (lambda value: isinstance(value, dict), "a dict"),
-    "dag_display_name": (lambda value: isinstance(value, str), "text"),
+    "dag_display_name": TEXT,
     "catchup": _SWITCH,
     "is_paused_upon_creation": _SWITCH,
+    "deadline": (
+        lambda value: not isinstance(value, str | int | float | date | timedelta),
+        "a DeadlineAlert, or a list of them",
+    ),
     "access_control": of_type("dict"),
     "params": MAPPED_TASK_RULES["params"],
     "schedule": (_is_schedule, "cron text, a timedelta above zero, a timetable, assets or None"),

@@ -36,12 +36,14 @@ _KEYWORDS: dict[str, tuple[Any, Callable[[Any, Any], Any]]] = {
     "maximum": (_NUMBER, lambda value, bound: value <= bound),
     "exclusiveMinimum": (_NUMBER, lambda value, bound: value > bound),
     "exclusiveMaximum": (_NUMBER, lambda value, bound: value < bound),
+    "multipleOf": (int, lambda value, step: value % step == 0 or not isinstance(step, int)),
     "minLength": (str, lambda value, bound: len(value) >= bound),
     "maxLength": (str, lambda value, bound: len(value) <= bound),
     "pattern": (str, lambda value, pattern: re.search(pattern, value)),
     "format": (str, lambda value, name: re.match(_FORMATS.get(name, ""), value)),
     "minItems": (_LIST, lambda value, bound: len(value) >= bound),
     "maxItems": (_LIST, lambda value, bound: len(value) <= bound),
+    "uniqueItems": (_LIST, lambda value, wanted: not wanted or len(set(map(repr, value))) == len(value)),
     "items": (_LIST, lambda value, schema: not any(broken_keyword(item, schema) for item in value)),
     "required": (dict, lambda value, names: all(name in value for name in names)),
     "properties": (
@@ -52,6 +54,13 @@ _KEYWORDS: dict[str, tuple[Any, Callable[[Any, Any], Any]]] = {
     ),
 }
 """For each keyword, the values that it concerns, and its test."""
+
+
+def unknown_type(schema: Any) -> Any:
+    names = schema.get("type", ()) if isinstance(schema, dict) else ()
+    return next(
+        (name for name in (names if isinstance(names, _LIST) else [names]) if name not in _TYPES), None
+    )
 
 
 def broken_keyword(value: Any, schema: Any) -> str | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import _host
 from dagwright.host.refusals import did_you_mean, refuse
 from dagwright.host.sites import sites
-from dagwright.sdk.param_schema import broken_keyword
+from dagwright.sdk.param_schema import broken_keyword, unknown_type
 
 if TYPE_CHECKING:
     from dagwright.sdk.xcom import PlainXComArg
@@ -51,6 +51,25 @@ class Param:
         _check_json(self.value)
 
 
+class ParamsDict(dict[str, Any]):
+    """Looking a name up gives its value, while `items` gives each `Param` as it is."""
+
+    def __getitem__(self, name: str) -> Any:
+        param = self.get_param(name)
+        if isinstance(param, Param) and param._has_default:
+            _check_fit(name, param.value, param)
+        return value_of(param)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+    def get_param(self, name: str) -> Any:
+        return super().__getitem__(name)
+
+    def dump(self) -> dict[str, Any]:
+        return {name: value_of(param) for name, param in self.items()}
+
+
 def _check_json(value: Any) -> None:
     try:
         json.dumps(value)
@@ -64,15 +83,15 @@ def _check_fit(name: str, value: Any, param: Param, *grounds: Any) -> None:
         refuse(ValueError(message), value, param.schema[keyword], *grounds)
 
 
-def check_params(
-    params: dict[str, Any], *, schedule: Any = None, above: dict[str, Any] | None = None
-) -> None:
+def check_params(params: dict[str, Any], *, schedule: Any = None, above: ParamsDict | None = None) -> None:
     """Nobody fills in the params of a scheduled run, so each needs a default that fits. `above` are a task's Dag's."""
     for name, param in params.items():
         if not isinstance(param, Param):
             _check_json(param)
-            if above and isinstance(above.get(name), Param):
-                _check_fit(name, param, above[name])
+            if above and name in above and isinstance(above.get_param(name), Param):
+                _check_fit(name, param, above.get_param(name))
+        elif unknown := unknown_type(param.schema):
+            refuse(ValueError(f"The type {unknown!r} of the param {name!r} is none of JSON's"), unknown)
         elif schedule is not None and param._has_default:
             _check_fit(name, param.value, param, schedule)
         elif schedule is not None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from dagwright.host.stand_ins import StandIn
 from dagwright.sdk.dag import declaring
 from dagwright.sdk.exceptions import AirflowException
 
@@ -33,9 +34,7 @@ class SetupScope:
         if not task.is_setup and not task.is_teardown:
             raise AirflowException("Only a setup or teardown task can be used in a with statement")
         if declaring.scopes and declaring.scopes[-1].by_teardown != task.is_teardown:
-            raise NotImplementedError(
-                "Dagwright does not read `with setup:` and `with teardown:` inside one another"
-            )
+            StandIn("`with setup:` and `with teardown:` inside one another")._decides(None)
         self.by_teardown = task.is_teardown
         self.setups, self.teardowns = (
             (_partners(task), [task]) if task.is_teardown else ([task], _partners(task))

@@ -3,11 +3,14 @@
 import json
 import opcode
 import sys
+from collections.abc import Container
 from typing import Any
 
 import _host
 from dagwright.host.refusals import did_you_mean, refuse
 from dagwright.host.sites import user_frame
+from dagwright.host.stand_ins import StandIn
+from dagwright.host.target import target
 
 RECORD: dict[str, Any] = json.loads(_host.constant("signatures"))
 
@@ -44,6 +47,22 @@ def with_newer(recorded: str, *owners: str) -> frozenset[str]:
 
 
 _MODULES = {module: with_newer(names, module) for module, names in RECORD["modules"].items()}
+
+
+_MEMBERS = {kind: frozenset(RECORD[kind]["has"].split()) for kind in ("dag", "group", "task")}
+
+
+def unset_member(owner: Any, kind: str, name: str, options: Container[str]) -> Any:
+    """An option that was not given has Airflow's default. Any other member that only Airflow has is a stand-in."""
+    if name in options:
+        default = RECORD[kind]["defaults"].get(name)
+        # Code may add to a list, and expects that to last.
+        return vars(owner).setdefault(name, default.copy()) if isinstance(default, list | dict) else default
+    # There is no recording of Airflow 2, whose Dags have many more.
+    if name in _MEMBERS[kind] or (kind == "dag" and target.is_airflow_2 and not name.startswith("_")):
+        made = StandIn(f"{type(owner).__name__}.{name}")
+        return made._decides(made)
+    raise AttributeError(f"{type(owner).__name__!r} object has no attribute {name!r}")
 
 
 def check_module(module: str) -> None:

@@ -13,5 +13,25 @@ TaskInstanceState = StrEnum(
     "TaskInstanceState",
     "REMOVED SCHEDULED QUEUED RUNNING SUCCESS RESTARTING FAILED UP_FOR_RETRY UP_FOR_RESCHEDULE UPSTREAM_FAILED SKIPPED DEFERRED",
 )
-State = TaskInstanceState
 WeekDay = IntEnum("WeekDay", "MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY")
+
+
+def _states(names: str) -> frozenset[TaskInstanceState]:
+    return frozenset(TaskInstanceState[name] for name in names.split())
+
+
+_finished = _states("SUCCESS FAILED SKIPPED UPSTREAM_FAILED REMOVED")
+State = type(
+    "State",
+    (),
+    {
+        **TaskInstanceState.__members__,
+        "NONE": None,
+        "task_states": (None, *TaskInstanceState),
+        "dag_states": tuple(DagRunState),
+        "finished": _finished,
+        "unfinished": frozenset([None, *TaskInstanceState]) - _finished,
+        "failed_states": _states("FAILED UPSTREAM_FAILED"),
+        "success_states": _states("SUCCESS SKIPPED"),
+    },
+)

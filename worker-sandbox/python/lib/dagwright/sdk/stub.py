@@ -9,7 +9,8 @@ import typing
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from dagwright.sdk.callables import CONTEXT_KEYS, CallsFunction, parameters_of
+from dagwright.sdk.airflow_2 import context_keys
+from dagwright.sdk.callables import CallsFunction, parameters_of
 from dagwright.sdk.params import Context
 from dagwright.sdk.xcom import RETURN_KEY, PlainXComArg
 
@@ -30,7 +31,7 @@ class StubOperator(CallsFunction):
         arguments = {} if self._expansion else parameters.by_name(self.op_args, self.op_kwargs)
         if arguments and (parameters.takes_more or parameters.takes_any_name):
             raise ValueError(f"The stub {name}() cannot take *args or **kwargs")
-        if arguments and (clashes := CONTEXT_KEYS.intersection(parameters.names)):
+        if arguments and (clashes := context_keys().intersection(parameters.names)):
             raise ValueError(
                 f"The parameter {min(clashes)!r} of the stub {name}() is named like a key of Airflow's context"
             )

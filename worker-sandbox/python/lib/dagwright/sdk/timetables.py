@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
+from dagwright.host.refusals import refuse
 from dagwright.sdk import pendulum
 from dagwright.sdk.assets import AssetAll, AssetCondition
 
@@ -27,6 +28,11 @@ class _Timetable:
             isinstance(each, timedelta) for each in lengths
         )
         self._timing = timing if is_simulated else {"timetable": type(self).__name__}
+
+
+def _check_step(delta: Any) -> None:
+    if isinstance(delta, int | float | str) or (isinstance(delta, timedelta) and delta <= timedelta()):
+        refuse(ValueError("A timetable's step must be a timedelta above zero"), delta)
 
 
 def _seconds(length: Any) -> float | None:
@@ -62,6 +68,7 @@ class MultipleCronTriggerTimetable(_Timetable):
 
 class DeltaTriggerTimetable(_Timetable):
     def __init__(self, delta: Any, *, interval: Any = timedelta()) -> None:
+        _check_step(delta)
         super().__init__(delta, interval, every=_seconds(delta), **_cadence(interval))
 
 
@@ -72,6 +79,7 @@ class CronDataIntervalTimetable(_Timetable):
 
 class DeltaDataIntervalTimetable(_Timetable):
     def __init__(self, delta: Any) -> None:
+        _check_step(delta)
         super().__init__(delta, every=_seconds(delta), dataIntervals=True)
 
 
@@ -103,6 +111,10 @@ class ContinuousTimetable(_Timetable):
 
 class AssetOrTimeSchedule:
     def __init__(self, *, timetable: Any, assets: Any) -> None:
+        if isinstance(timetable, str | timedelta):
+            refuse(
+                TypeError("AssetOrTimeSchedule takes a timetable, such as CronTriggerTimetable"), timetable
+            )
         self.timetable = timetable
         self.assets = assets
 

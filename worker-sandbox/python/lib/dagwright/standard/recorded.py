@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterator
+from datetime import time
 from typing import Any
 
 from dagwright.host.refusals import refuse
@@ -29,9 +30,14 @@ _RULES: dict[str, dict[str, Rule]] = {
     "BranchDayOfWeekOperator": {"week_day": _WEEK_DAYS},
     "DayOfWeekSensor": {"week_day": _WEEK_DAYS},
     "DateTimeSensor": {"target_time": of_type("str datetime")},
-    "ExternalTaskMarker": {"recursion_depth": (lambda depth: depth > 0, "above zero")},
+    "ExternalTaskMarker": {
+        "recursion_depth": (lambda depth: depth > 0, "above zero"),
+        "logical_date": of_type("str datetime"),
+    },
+    "ExternalPythonOperator": {"python": (bool, "the path of an interpreter")},
     "HITLOperator": {"options": (lambda options: options, "a list with something in it")},
     "PythonVirtualenvOperator": {"python_version": of_type("str")},
+    "TimeSensor": {"target_time": (lambda moment: isinstance(moment, time), "a datetime.time")},
     "TriggerDagRunOperator": {
         "logical_date": of_type("str datetime"),
         "allowed_states": _RUN_STATES,
@@ -82,6 +88,12 @@ def _human_choice(given: dict[str, Any]) -> Iterator[str]:
         yield "has defaults that are not among its options"
     if len(chosen) > 1 and not given.get("multiple"):
         yield "has several defaults, which needs multiple=True"
+    if "_options" in (given.get("params") or ()):
+        yield "cannot have a param named _options"
+    if "options" in given and any(
+        each not in given["options"] for each in given.get("options_mapping") or ()
+    ):
+        yield "has keys in options_mapping that are not among its options"
 
 
 _CLASHES: dict[str, Callable[[dict[str, Any]], Any]] = {
@@ -95,6 +107,12 @@ _CLASHES: dict[str, Callable[[dict[str, Any]], Any]] = {
     ),
     "ExternalTaskSensor": _external_task,
     "HITLOperator": _human_choice,
+    "PythonVirtualenvOperator": lambda given: (
+        ["cannot pass arguments to Python 2"]
+        if str(given.get("python_version")).startswith("2")
+        and (given.get("op_args") or given.get("op_kwargs"))
+        else []
+    ),
 }
 """What is wrong with its arguments taken together, as the ends of sentences."""
 
