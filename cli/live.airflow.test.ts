@@ -132,7 +132,7 @@ with DAG("d"):
     @task
     def crashes(): os.kill(os.getpid(), 9)
     @task
-    def asks(ti=None): return ti.get_dr_count("d")
+    def asks(ti=None): return ti.get_previous_dagrun()
     @task(on_success_callback=lambda _: print("then", Variable.get("region")))
     def calls_back(): pass
     @task.branch
@@ -176,7 +176,7 @@ with DAG("d"):
     fails: expect.stringContaining("ZeroDivisionError: division by zero"),
     overruns: expect.stringContaining("AirflowTaskTimeout"),
     crashes: expect.stringContaining("ended by SIGKILL"),
-    asks: expect.stringContaining("does not simulate the request GetDRCount"),
+    asks: expect.stringContaining("does not simulate the request GetPreviousDagRun"),
     not_a_number: expect.stringContaining("not JSON compliant"),
     unloadable: expect.stringContaining("ValueError: only in a task"),
     exits: expect.stringContaining("exit code 3"),
@@ -291,4 +291,37 @@ test("without --live, an operator does not run", () => {
   const { folder, tasks } = play(LEAVES("true"), {}, []);
   expect(tasks.a.why).toContain("scripted");
   expect(existsSync(join(folder, "pid"))).toBe(false);
+});
+
+test("a task sees the other runs of the simulation, and their asset updates", () => {
+  const { tasks } = play({
+    "d.py": `${PRELUDE}from airflow.sdk import Metadata, TaskGroup
+from airflow.providers.standard.sensors.external_task import ExternalTaskSensor
+rows = Asset("rows")
+with DAG("up"), TaskGroup("g"):
+    @task(outlets=[rows])
+    def write():
+        time.sleep(1)
+        yield Metadata(rows, {"count": 3})
+    write()
+with DAG("down", default_args={"external_dag_id": "up", "poke_interval": 2, "timeout": 60}):
+    @task(inlets=[rows])
+    def read(inlet_events): return [[each.extra, each.source_task_id] for each in inlet_events[rows]]
+    ExternalTaskSensor(task_id="of_task", external_task_id="g.write") >> read()
+    ExternalTaskSensor(task_id="of_group", external_task_group_id="g", mode="reschedule")
+    ExternalTaskSensor(task_id="of_run", deferrable=True, execution_timeout=timedelta(seconds=60))
+    ExternalTaskSensor(task_id="of_failure", external_task_id="g.write", allowed_states=["failed"], failed_states=["success"])
+    ExternalTaskSensor(task_id="of_yesterday", execution_delta=timedelta(days=1))`,
+  });
+  expect(each(tasks, "state")).toEqual({
+    "g.write": "success",
+    read: "success",
+    of_task: "success",
+    of_group: "success",
+    of_run: "success",
+    of_failure: "failed",
+    of_yesterday: "failed",
+  });
+  expect(tasks.read.returnValue).toEqual([[{ count: 3 }, "g.write"]]);
+  expect(tasks.of_yesterday.why).toContain('has no run of "up" for 2027-01-04');
 });

@@ -104,7 +104,8 @@ function loadedBy(paths) {
   const loaded = new Set(paths);
   for (const path of loaded) {
     for (const each of importsOf(PROGRAMS.get(path)))
-      if (!each.isType && !each.isDynamic) loaded.add(targetOf(path, each));
+      if (!each.isType && !each.isDynamic && !targetOf(path, each).endsWith(".json"))
+        loaded.add(targetOf(path, each));
   }
   return [...loaded];
 }

@@ -3,21 +3,23 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startOpen } from "../../cli/testing/start-open.ts";
+import { plural } from "../../core/words.ts";
 import { BUILT_SITE } from "../../scripts/static-host.ts";
 import { withPage } from "../browser.ts";
 import { makeShape } from "../shapes.ts";
-import { type Suite, timed } from "../suite.ts";
+import { type Row, type Suite, timed } from "../suite.ts";
 import { keystrokeToGraph, pythonSource } from "./python.ts";
 
-const TASKS = 200;
-const GOAL = 15;
+const COMMAND = join(BUILT_SITE, "../cli/dagwright.js");
+const TYPED_TASKS = 200;
+const CHECKED_TASKS = 20;
 const LOAD = `
 import sys
 from airflow.models.dagbag import DagBag
-assert len(DagBag(sys.argv[1], include_examples=False).dags) == 1`;
+assert len(DagBag(sys.argv[1], include_examples=False).dags) == int(sys.argv[2])`;
 
 async function typingTime(file: string, nodes: number): Promise<number> {
-  const server = await startOpen(join(BUILT_SITE, "../cli/dagwright.js"), file);
+  const server = await startOpen(COMMAND, file);
   try {
     return await withPage(async (page) => {
       await page.goto(server.url.href);
@@ -29,32 +31,54 @@ async function typingTime(file: string, nodes: number): Promise<number> {
   }
 }
 
+/** Of the user's settings it takes none, so that it touches no database of theirs. */
+function dagBagTime(python: string, home: string, folder: string, dags: number): Promise<number> {
+  const env = { PATH: process.env.PATH, AIRFLOW_HOME: home, DO_NOT_TRACK: "True" };
+  return timed(() => execFileSync(python, ["-B", "-c", LOAD, folder, `${dags}`], { env, stdio: "pipe" }));
+}
+
+/** In the sandbox. The first run after an install also makes Python's snapshot, and the median leaves it out. */
+function checkTime(folder: string, dags: number): Promise<number> {
+  return timed(() => {
+    const said = execFileSync(process.execPath, [COMMAND, "check", folder, "--python", ""]).toString();
+    if (!said.includes(`Checked ${dags} Dag`)) throw new Error(`check printed: ${said.slice(-500)}`);
+  });
+}
+
+function against(baseline: number, times: number, row: Pick<Row, "measure" | "input" | "ours">): Row {
+  return { ...row, baseline, goal: { text: `${times}× a cold DagBag`, met: row.ours * times <= baseline } };
+}
+
 export const suite: Suite = {
   name: "own-python",
   async *run({ seed }) {
     const python = process.env.DAGWRIGHT_PYTHON;
     if (!python) return console.log("own-python: skipped, as DAGWRIGHT_PYTHON names no Airflow.");
-    const folder = mkdtempSync(join(tmpdir(), "dagwright-bench-"));
+    const root = mkdtempSync(join(tmpdir(), "dagwright-bench-"));
+    const project = async (dags: number, tasks: number): Promise<{ folder: string; baseline: number }> => {
+      const folder = mkdtempSync(join(root, "dags-"));
+      for (let at = 0; at < dags; at++)
+        writeFileSync(join(folder, `d${at}.py`), pythonSource(makeShape("dbt", tasks, seed + at), `d${at}`));
+      return { folder, baseline: await dagBagTime(python, join(root, "home"), folder, dags) };
+    };
     try {
-      const [file, shape] = [join(folder, "bench.py"), makeShape("dbt", TASKS, seed)];
-      writeFileSync(file, pythonSource(shape));
-      // Of the user's settings it takes none, so that it touches no database of theirs.
-      const env = { PATH: process.env.PATH, AIRFLOW_HOME: join(folder, "home"), DO_NOT_TRACK: "True" };
-      const baseline = await timed(() =>
-        execFileSync(python, ["-B", "-c", LOAD, file], { env, stdio: "pipe" }),
-      );
-      rmSync(env.AIRFLOW_HOME, { recursive: true, force: true });
-      const ours = await typingTime(file, shape.tasks.length + 1);
-      const goal = { text: `${GOAL}× a cold DagBag`, met: ours * GOAL <= baseline };
-      yield {
+      const { folder, baseline } = await project(1, TYPED_TASKS);
+      yield against(baseline, 15, {
         measure: "--python: keystroke to graph",
-        input: `dbt, ${TASKS} tasks, written out`,
-        ours,
-        baseline,
-        goal,
-      };
+        input: `dbt, ${TYPED_TASKS} tasks, written out`,
+        ours: await typingTime(join(folder, "d0.py"), TYPED_TASKS + 1),
+      });
+      for (const dags of [1, 300]) {
+        const { folder, baseline } = await project(dags, CHECKED_TASKS);
+        const input = `${plural(dags, "file")} of ${CHECKED_TASKS} tasks`;
+        yield against(baseline, 2, {
+          measure: "check, in Python",
+          input,
+          ours: await checkTime(folder, dags),
+        });
+      }
     } finally {
-      rmSync(folder, { recursive: true });
+      rmSync(root, { recursive: true });
     }
   },
 };

@@ -8,7 +8,7 @@ const PAUSE_MS = 120;
 const TYPING_LINE = 'for letter in "a":';
 
 /** A function and a call for each task. A letter typed in the loop's string, near the end, adds a task and an edge. */
-export function pythonSource(shape: Shape): string {
+export function pythonSource(shape: Shape, dagId = "bench"): string {
   const tasks = shape.tasks.flatMap(({ id }) => {
     const [inputs, after] = [shape.dataEdges, shape.orderEdges].map((edges) =>
       edges.filter(({ to }) => to === id).map(({ from }) => from),
@@ -24,7 +24,7 @@ export function pythonSource(shape: Shape): string {
   });
   const body = [...tasks, "@task", "def extra(): ...", TYPING_LINE, `    ${middleTask(shape)} >> extra()`];
   return [
-    'from airflow.sdk import DAG, task\n\nwith DAG("bench"):',
+    `from airflow.sdk import DAG, task\n\nwith DAG("${dagId}"):`,
     ...body.map((line) => `    ${line}`),
   ].join("\n");
 }
@@ -37,6 +37,15 @@ async function timeToStart(page: Page, shape: Shape): Promise<number> {
   await page.locator("input[type=file]").first().setInputFiles(file);
   await page.locator(`.canvas[data-nodes="${shape.tasks.length + 1}"]`).waitFor();
   return performance.now() - began;
+}
+
+/** The browser keeps its caches, and forgets the project, which would start Python before the clock does. */
+async function timeToStartAgain(page: Page, shape: Shape): Promise<number> {
+  const { origin } = new URL(page.url());
+  await page.goto("about:blank");
+  const session = await page.context().newCDPSession(page);
+  await session.send("Storage.clearDataForOrigin", { origin, storageTypes: "indexeddb,local_storage" });
+  return timeToStart(page, shape);
 }
 
 export async function keystrokeToGraph(page: Page): Promise<number> {
@@ -60,10 +69,17 @@ export const suite: Suite = {
     for (const size of quick ? [200] : [20, 200, 1_000]) {
       const shape = makeShape("dbt", size, seed);
       const input = `dbt, ${size.toLocaleString("en-US")} tasks, written out`;
-      const [start, ours] = await withPage(
-        async (page) => [await timeToStart(page, shape), await keystrokeToGraph(page)] as const,
-      );
-      if (size === 200) yield { measure: "Python: opening a file to its first graph", input, ours: start };
+      const { start, ours, again } = await withPage(async (page) => ({
+        start: await timeToStart(page, shape),
+        ours: await keystrokeToGraph(page),
+        again: size === 200 ? await timeToStartAgain(page, shape) : undefined,
+      }));
+      if (again !== undefined) {
+        const measure = "Python: opening a file to its first graph";
+        const goal = { text: "3× the first visit", met: again * 3 <= start };
+        yield { measure, input, ours: start };
+        yield { measure: `${measure}, second visit`, input, ours: again, baseline: start, goal };
+      }
       yield {
         measure: "Python: keystroke to graph",
         input,

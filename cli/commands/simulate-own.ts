@@ -4,11 +4,12 @@ import { type DagGraph, type Evaluation, ONLY_IN_OWN_AIRFLOW, type Task } from "
 import type { Problem } from "../../core/graph/problem.ts";
 import { placeOfTrace } from "../../core/graph/trace.ts";
 import { playableDags } from "../../core/python/playable.ts";
+import type { Rendering } from "../../core/python/render-request.ts";
 import type { WithHistory } from "../../core/runs/extras.ts";
 import type { Instance } from "../../core/runs/source.ts";
 import type { Scenario } from "../../core/simulator/scenario/schema.ts";
 import type { OwnPython } from "../../worker-sandbox/own-python/own-python.ts";
-import { type Rendering, renderRuns } from "../../worker-sandbox/own-python/render.ts";
+import { renderRuns } from "../../worker-sandbox/own-python/render.ts";
 import { pythonSandbox } from "../engine.ts";
 import type { DiskProject } from "../project.ts";
 import type { Played } from "./simulate-play.ts";

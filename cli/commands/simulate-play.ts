@@ -3,6 +3,7 @@
 import type { DagGraph } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import { formatCount } from "../../core/limits.ts";
+import type { Rendering } from "../../core/python/render-request.ts";
 import { BOUNDS } from "../../core/simulator/config.ts";
 import { type RunReport, reportRun } from "../../core/simulator/report.ts";
 import type { TaskProcesses } from "../../core/simulator/runtime.ts";
@@ -12,7 +13,6 @@ import { variablesOf } from "../../core/simulator/scenario/settings.ts";
 import { Session, type Stop } from "../../core/simulator/session.ts";
 import { liveTaskProcesses } from "../../worker-sandbox/live/live-processes.ts";
 import { threadTaskProcesses } from "../../worker-sandbox/node/task-sandbox.ts";
-import type { Rendering } from "../../worker-sandbox/own-python/render.ts";
 import type { DisposableProcesses } from "../../worker-sandbox/python/by-language.ts";
 import { withPythonThread } from "../../worker-sandbox/python/node-host.ts";
 import { namedInterpreter, ownPythonFor } from "../engine.ts";

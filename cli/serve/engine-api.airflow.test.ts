@@ -80,3 +80,26 @@ time.sleep(600)`;
   await kill();
   await expect.poll(() => pids.some(isRunning) || existsSync(home), { timeout: 10_000 }).toBe(false);
 });
+
+test("the page has a task's templates rendered, with secrets masked", async () => {
+  const { ask } = await serve(
+    folderWith({
+      "d.py": `from airflow.sdk import DAG
+from airflow.providers.standard.operators.bash import BashOperator
+with DAG("d"): BashOperator(task_id="a", bash_command="{{ run_id }} {{ conn.db.login }} {{ conn.db.password }}")`,
+    }),
+  );
+  const [ids, date] = [{ dag_id: "d", run_id: "r" }, "2027-01-05T00:00:00Z"];
+  const start = {
+    start_date: date,
+    ti: { ...ids, id: crypto.randomUUID(), task_id: "a", try_number: 1, map_index: -1 },
+    ti_context: { max_tries: 0, dag_run: { ...ids, run_after: date, run_type: "manual" } },
+  };
+  const response = await ask("render", {
+    entry: "d.py",
+    run: { starts: [start], scripted: [], xcoms: {} },
+    scenario: { connections: { db: { type: "postgres", login: "ada", password: "open-sesame" } } },
+    conditions: { now: 0, seed: 1 },
+  });
+  expect(await response.json()).toMatchObject({ rendered: { bash_command: "r ada ***" } });
+});

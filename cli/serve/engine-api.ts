@@ -3,9 +3,11 @@
 import { setTimeout } from "node:timers/promises";
 import * as v from "valibot";
 import type { Intent } from "../../core/edits/intent.ts";
+import { type Scenario, scenarioSchema } from "../../core/simulator/scenario/schema.ts";
 import type { GraphGuest } from "../../worker-sandbox/guest/graph-guest.ts";
 import { answerOf, type GuestWorker, started } from "../../worker-sandbox/host/guest-worker.ts";
 import type { OwnPython } from "../../worker-sandbox/own-python/own-python.ts";
+import { renderFile } from "../../worker-sandbox/own-python/render.ts";
 import { spawnOwnPythonThread } from "../../worker-sandbox/own-python/thread.ts";
 import { withSiteNumbers } from "../../worker-sandbox/wire/encode.ts";
 import { type Api, call } from "./api.ts";
@@ -14,17 +16,29 @@ import { type Api, call } from "./api.ts";
 const MOST_WORKERS = 6;
 
 const splice = v.object({ start: v.number(), end: v.number(), insert: v.string() });
+const conditions = v.looseObject({ now: v.number(), seed: v.number() });
 const question = v.object({
   worker: v.string(),
   isFirst: v.boolean(),
   method: v.picklist(["evaluate", "edit", "optionSources", "survey"]),
   entry: v.optional(v.string()),
-  conditions: v.looseObject({ now: v.number(), seed: v.number() }),
+  conditions,
   changes: v.array(v.tuple([v.string(), v.nullable(splice)])),
   dagId: v.optional(v.string()),
   taskId: v.optional(v.string()),
   survey: v.optional(v.object({ dags: v.array(v.string()), files: v.array(v.string()) })),
   intent: v.optional(v.looseObject({ op: v.string() })),
+});
+
+const renderQuestion = v.object({
+  entry: v.string(),
+  run: v.object({
+    starts: v.tuple([v.unknown()]),
+    scripted: v.array(v.string()),
+    xcoms: v.record(v.string(), v.array(v.unknown())),
+  }),
+  scenario: scenarioSchema,
+  conditions,
 });
 
 /** A keystroke is both saved and evaluated. Saving holds this thread, so it waits until Python has its job. */
@@ -60,10 +74,15 @@ export function engineApi(python: OwnPython, folder: Api): Api {
     return { answer: withSiteNumbers(answer, (numbers) => Array.from(numbers)) };
   }
 
+  async function render({ entry, run, scenario, conditions }: v.InferOutput<typeof renderQuestion>) {
+    return (await renderFile(python, entry, [run], scenario as Scenario, conditions))[0]![0];
+  }
+
   return new Map([
     ...folder,
     ["save", (input) => setTimeout(SAVE_AFTER_MS, input).then(folder.get("save"))],
     ["engine", call(question, answer)],
+    ["render", call(renderQuestion, render)],
     ["engine-end", call(v.object({ worker: v.string() }), ({ worker }) => end(worker) ?? {})],
   ]);
 }

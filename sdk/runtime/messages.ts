@@ -107,7 +107,22 @@ export type Request =
     }
   | { type: "GetPrevSuccessfulDagRun"; ti_id: string }
   | { type: "GetDagRunState"; dag_id: string; run_id: string }
+  | RunQuery
+  | { type: "GetAssetEventByAsset"; name?: string | null; uri?: string | null }
+  | { type: "GetAssetEventByAssetAlias"; alias_name: string }
   | ({ type: "CreateHITLDetailPayload" } & HITLDetail);
+
+/** Of a Dag's runs, or of their task instances. Only Airflow's own task runner asks this. */
+export interface RunQuery {
+  type: "GetDRCount" | "GetTICount" | "GetTaskStates";
+  dag_id: string;
+  logical_dates?: string[] | null;
+  run_ids?: string[] | null;
+  states?: string[] | null;
+  task_ids?: string[] | null;
+  task_group_id?: string | null;
+  map_index?: number | null;
+}
 
 export type Reply =
   | { type: "OKResponse"; ok: true }
@@ -131,6 +146,9 @@ export type Reply =
       "data_interval_start" | "data_interval_end" | "start_date" | "end_date",
       string | null
     >)
+  | { type: "DRCount" | "TICount"; count: number }
+  | { type: "TaskStatesResult"; task_states: JsonValue }
+  | { type: "AssetEventsResult"; asset_events: JsonValue[] }
   | { type: "DagRunStateResult"; state: DagRunState };
 
 export type ErrorCode =

@@ -78,6 +78,12 @@ function wishOf(request: Request): string {
       return `for a run of ${quote(request.dag_id)}`;
     case "GetPrevSuccessfulDagRun":
       return "for the dates of the last run that succeeded";
+    case "GetAssetEventByAsset":
+    case "GetAssetEventByAssetAlias":
+      return "for the updates of an asset";
+    case "GetDRCount":
+    case "GetTICount":
+    case "GetTaskStates":
     case "GetDagRunState":
       return `how the run of ${quote(request.dag_id)} stands`;
     case "CreateHITLDetailPayload":

@@ -8,6 +8,7 @@ import { receivedFiles } from "../../core/project/project.ts";
 import { isOutsideProject } from "../../core/project/resolve.ts";
 import { pythonEntries } from "../../core/python/entries.ts";
 import { playableDags } from "../../core/python/playable.ts";
+import type { Rendering, RunToRender } from "../../core/python/render-request.ts";
 import type { PythonInfo } from "../../core/share/folder-api.ts";
 import type { Engine, EngineRequest } from "../../core/workspace/engine.ts";
 import { spawnGraphFrame } from "../../worker-sandbox/browser/graph-sandbox.ts";
@@ -46,6 +47,13 @@ function startSandboxFor({ files, entry }: EngineRequest): Promise<void> | undef
 export interface OwnEngine {
   python: PythonInfo;
   spawn(): GuestWorker<GraphGuest>;
+  /** The templates of a run's one start. */
+  render(question: {
+    entry: string;
+    run: RunToRender;
+    scenario: object;
+    conditions: object;
+  }): Promise<Rendering>;
 }
 
 const own = createStore<{ engine?: OwnEngine; workers?: GraphSandbox }>(() => ({}));

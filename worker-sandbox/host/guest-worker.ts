@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/limits.ts";
 export interface GuestWorker<Api> {
   api: Api;
   /** Set while a worker that is slow to start is starting. That time is not the user code's. */
-  ready?: Promise<void>;
+  ready?: Promise<unknown>;
   /** Called if the worker dies, where its host can tell. */
   onCrash?: (error: Error) => void;
   /** When it last began a file, or waited for another process. Each has limits of its own, so the time counts from then. */

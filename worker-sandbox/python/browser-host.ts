@@ -7,34 +7,42 @@ import { spawnInFrame } from "../browser/spawn.ts";
 import type { TaskWorkerApi } from "../guest/task-guest.ts";
 import type { GuestWorker } from "../host/guest-worker.ts";
 import { TaskSandbox } from "../host/task-sandbox.ts";
+import { cachedSnapshot, cacheSnapshot } from "./browser-snapshot.ts";
 import scriptUrl from "./browser-worker.ts?worker&url";
 import { byLanguage, type DisposableProcesses } from "./by-language.ts";
-import type { PythonGuest } from "./guest.ts";
+import type { PythonGuest, Runtime } from "./guest.ts";
 
 const URLS = { "pyodide.asm.wasm": wasmUrl, "python_stdlib.zip": libraryUrl, "pyodide-lock.json": lockUrl };
 
-let runtime: Promise<Record<string, ArrayBuffer>> | undefined;
+let runtime: Promise<Runtime> | undefined;
 
-async function download(): Promise<Record<string, ArrayBuffer>> {
+async function download(): Promise<Runtime> {
+  const snapshot = cachedSnapshot(scriptUrl);
   const files = Object.entries(URLS).map(async ([name, url]) => {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`Python could not be loaded (HTTP ${response.status})`);
     return [name, await response.arrayBuffer()] as const;
   });
-  return Object.fromEntries(await Promise.all(files));
+  return { files: Object.fromEntries(await Promise.all(files)), snapshot: await snapshot };
 }
 
 export function spawnPythonFrame(): GuestWorker<PythonGuest> {
   const worker = spawnInFrame<PythonGuest>(scriptUrl);
   runtime ??= download();
-  worker.ready = runtime.then((files) => worker.api.start(files));
+  worker.ready = runtime.then(async (given) => {
+    // This answer comes before the worker has been given any of the user's code, so it can be trusted.
+    const made = await worker.api.start(given);
+    if (!made) return;
+    given.snapshot = made;
+    void cacheSnapshot(scriptUrl, made);
+  });
   worker.ready.catch(() => {
     runtime = undefined;
   });
   return worker;
 }
 
-/** Python takes seconds to start, so the worker of one run is kept for the next. */
+/** Python is slow to start, so the worker of one run is kept for the next. */
 let kept: GuestWorker<PythonGuest> | undefined;
 
 export function prepareForRuns(): void {

@@ -1,16 +1,16 @@
 import { exposeToPage } from "../browser/expose.ts";
-import { createPythonGuest } from "./guest.ts";
-import { Interpreter } from "./interpreter.ts";
+import { createPythonGuest, type Runtime } from "./guest.ts";
+import { Interpreter, type StartOptions } from "./interpreter.ts";
 
 /** Pyodide fetches its files, and the sandbox has no network, so they are served from what the page passed in. */
-async function load(runtime: Record<string, ArrayBuffer> = {}): Promise<Interpreter> {
+async function load(keep: StartOptions["keep"], runtime?: Runtime): Promise<Interpreter> {
   const blocked = fetch;
   globalThis.fetch = async (url) =>
-    new Response(runtime[String(url).split("/").at(-1)!], {
+    new Response(runtime?.files[String(url).split("/").at(-1)!], {
       headers: { "Content-Type": "application/wasm" },
     });
   try {
-    return await Interpreter.load("pyodide://files/");
+    return await Interpreter.load({ indexURL: "pyodide://files/", snapshot: runtime?.snapshot, keep });
   } finally {
     globalThis.fetch = blocked;
   }

@@ -1,15 +1,23 @@
+import { transfer } from "comlink";
 import { type Files, receivedFiles } from "../../core/project/project.ts";
 import { createGraphGuest, type GraphGuest } from "../guest/graph-guest.ts";
 import { TaskGuest, type TaskWorkerApi } from "../guest/task-guest.ts";
-import type { Interpreter } from "./interpreter.ts";
+import type { Interpreter, StartOptions } from "./interpreter.ts";
 import { PythonProcess } from "./python-process.ts";
 import { ReplyGuesses } from "./reply-guesses.ts";
 import { pythonSide } from "./side.ts";
 
 /** What a worker with Python exposes. It reads and edits mixed projects, and runs the tries of Python tasks. */
 export interface PythonGuest extends GraphGuest, TaskWorkerApi {
-  /** Comes first. In a browser it is given Pyodide's files by name, since the sandbox can fetch nothing. */
-  start(runtime?: Record<string, ArrayBuffer>): Promise<void>;
+  /** Comes first. In a browser it gives back a new snapshot, unless it could use the one that it was given. */
+  start(runtime?: Runtime): Promise<Uint8Array | undefined>;
+}
+
+/** What a page hands to its worker, which can fetch and store nothing. */
+export interface Runtime {
+  /** Pyodide's, by name. */
+  files: Record<string, ArrayBuffer>;
+  snapshot?: Uint8Array;
 }
 
 export function pythonTasks(interpreter: Interpreter, files: Files, computeMs?: number): TaskGuest {
@@ -21,7 +29,7 @@ export function pythonTasks(interpreter: Interpreter, files: Files, computeMs?: 
 }
 
 export function createPythonGuest(
-  load: (runtime?: Record<string, ArrayBuffer>) => Promise<Interpreter>,
+  load: (keep: StartOptions["keep"], runtime?: Runtime) => Promise<Interpreter>,
   disk?: Files,
 ): PythonGuest {
   let interpreter: Interpreter;
@@ -29,8 +37,10 @@ export function createPythonGuest(
   let tasks: TaskGuest;
   return {
     async start(runtime) {
-      interpreter = await load(runtime);
+      let made: Uint8Array | undefined;
+      interpreter = await load((snapshot) => (made = snapshot), runtime);
       graphs = createGraphGuest(disk, pythonSide(interpreter));
+      return made && transfer(made, [made.buffer as ArrayBuffer]);
     },
     evaluate: (...request) => graphs.evaluate(...request),
     edit: (...request) => graphs.edit(...request),

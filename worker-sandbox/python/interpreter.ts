@@ -53,12 +53,48 @@ function inUtc(settings: ModuleSettings): Promise<unknown> {
   return createPyodideModule(settings);
 }
 
+async function startPyodide(indexURL: string | undefined, snapshot?: Uint8Array): Promise<PyodideAPI> {
+  const pyodide = await loadPyodide({
+    indexURL,
+    createPyodideModule: inUtc as never,
+    jsglobals: {},
+    env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" },
+    stdin: () => null,
+    _loadSnapshot: snapshot,
+    _makeSnapshot: !snapshot,
+  });
+  // Files are no part of a snapshot.
+  for (const [path, text] of Object.entries(LIBRARY)) writeFile(pyodide.FS, `/library/${path}`, text);
+  return pyodide;
+}
+
+/** A snapshot can hold no JavaScript object, so `_host` begins with only what is fixed. */
+const IMPORT_LIBRARY = `
+def import_library(constants, root, limits):
+    import json, sys, types
+    host = sys.modules["_host"] = types.ModuleType("_host")
+    vars(host).update(constant=json.loads(constants).get, root=lambda: root, installed=list)
+    host.set_clock = host.zone_offset = lambda *_: 0
+    sys.path[0] = "/library"
+    import dagwright.main
+    dagwright.main.start(limits)
+import_library`;
+
+export interface StartOptions {
+  /** Pyodide reads its files from here, which in Node is its own folder. */
+  indexURL?: string;
+  /** One that this same build has made. Starting from it takes a fraction of the time. */
+  snapshot?: Uint8Array;
+  /** Given a new snapshot, if there was none to use. It is of Python with our library, and has seen no project. */
+  keep?(snapshot: Uint8Array): void;
+}
+
 /** One Python, with our `airflow` in it. Each run sees it as a new process. */
 export class Interpreter implements DagReader {
   /** By the last run. */
   diskUse: RunDiskUse = { read: [], written: [], seen: [] };
   readonly #disk: RunDisk;
-  readonly #main: Record<"start" | "parse" | "run" | "syntax", (json: string) => string>;
+  readonly #main: Record<"parse" | "run" | "syntax", (json: string) => string>;
   readonly #PythonError: PyodideAPI["ffi"]["PythonError"];
   readonly #mount: ProjectMount;
   #surroundings: Pick<Surroundings, "files" | "guessReply"> = { files: new Map() };
@@ -67,29 +103,27 @@ export class Interpreter implements DagReader {
   #now = 0;
   #deadline = Number.POSITIVE_INFINITY;
 
-  /** Pyodide reads its files from `indexURL`, which in Node is its own folder. */
-  static async load(indexURL?: string): Promise<Interpreter> {
-    const pyodide = await loadPyodide({
-      indexURL,
-      createPyodideModule: inUtc as never,
-      jsglobals: {},
-      env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" },
-      stdin: () => null,
-    });
+  static async load({ indexURL, snapshot, keep }: StartOptions = {}): Promise<Interpreter> {
+    // Pyodide refuses the snapshot of another version of itself.
+    const restored = snapshot && (await startPyodide(indexURL, snapshot).catch(() => undefined));
+    if (restored) return new Interpreter(restored);
+    const pyodide = await startPyodide(indexURL);
+    pyodide.runPython(IMPORT_LIBRARY)(
+      JSON.stringify(PYTHON_CONSTANTS),
+      `${PROJECT_ROOT}/`,
+      JSON.stringify(LIMITS),
+    );
+    keep?.(pyodide.makeMemorySnapshot());
     return new Interpreter(pyodide);
   }
 
   private constructor(pyodide: PyodideAPI) {
     this.#PythonError = pyodide.ffi.PythonError;
     this.#mount = new ProjectMount(pyodide.FS);
-    for (const [path, text] of Object.entries(LIBRARY)) writeFile(pyodide.FS, `/library/${path}`, text);
-    pyodide.registerJsModule("_host", {
+    Object.assign(pyodide.pyimport("_host"), {
       read: (path: string) => this.#read(path),
       peek: (path: string) => unlessUnreadable(() => this.#surroundings.files.get(path)),
       is_folder: (path: string) => this.#mount.hasFolder(path),
-      constant: (name: keyof typeof PYTHON_CONSTANTS) => PYTHON_CONSTANTS[name],
-      root: () => `${PROJECT_ROOT}/`,
-      installed: () => [],
       folder: () => this.#mount.folder,
       unseen: () => [...this.#mount.unseen].slice(0, 5).join(", "),
       guess_reply: (request: string) => this.#surroundings.guessReply?.(request),
@@ -110,9 +144,7 @@ export class Interpreter implements DagReader {
         }
       },
     });
-    pyodide.runPython("import sys; sys.path[0] = '/library'");
     this.#main = pyodide.pyimport("dagwright.main");
-    this.#main.start(JSON.stringify(LIMITS));
     this.#disk = new RunDisk(pyodide.FS, () => this.#now);
     // Python polls this for a signal, in every loop and call, so no guards need be written into the code.
     const signals = { get: () => this.#signal(), set() {} };

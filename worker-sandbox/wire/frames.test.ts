@@ -26,6 +26,9 @@ const REQUESTS = [
   { type: "GetTaskStateStore", ...stored },
   { type: "SkipDownstreamTasks", tasks: ["b"] },
   { type: "GetDagRunState", dag_id: "d", run_id },
+  { type: "GetTICount", dag_id: "d", run_ids: [run_id], task_ids: ["b"], states: ["null"], map_index: -1 },
+  { type: "GetTaskStates", dag_id: "d", logical_dates: [NOW], task_group_id: "g" },
+  { type: "GetAssetEventByAsset", name: "sales", uri: null },
   { type: "TriggerDagRun", dag_id: "other", run_id: "r", logical_date: NOW, conf: {}, reset_dag_run: true },
   { type: "CreateHITLDetailPayload", ti_id: "1", subject: "?", options: ["y"], params: { p: { value: 1 } } },
 ];
@@ -71,7 +74,7 @@ test("a damaged frame is served or fails its try, and the run goes on", async ()
 });
 
 test("a request that is not simulated is refused by name, and its try goes on", async () => {
-  const reports = [reportOf([0, { type: "GetTICount", dag_id: "d" }])];
+  const reports = [reportOf([0, { type: "GetPreviousDagRun", dag_id: "d" }])];
   const replies = [];
   const resume = async (commands) => {
     replies.push(...commands.flatMap(({ frames = [] }) => frames));
@@ -79,6 +82,6 @@ test("a request that is not simulated is refused by name, and its try goes on", 
   };
   const session = new Session({ dags, start: ["d"], scenario: { now: NOW }, processes: { resume } });
   await session.play();
-  expect(replies).toMatchObject([[0, null, { detail: { message: expect.stringContaining("GetTICount") } }]]);
+  expect(replies).toMatchObject([[0, null, { detail: { message: expect.stringContaining("GetPreviousDagRun") } }]]);
   expect(session.view.runs()[0].state).toBe("success");
 });

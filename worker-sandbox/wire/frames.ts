@@ -20,6 +20,15 @@ const date = v.pipe(
   v.check((iso) => !Number.isNaN(Date.parse(iso))),
 );
 const xcom = { key: text, dag_id: text, run_id: text, task_id: text, map_index: v.nullish(v.number()) };
+const runQuery = {
+  dag_id: text,
+  logical_dates: v.nullish(v.array(date)),
+  run_ids: v.nullish(texts),
+  states: v.nullish(texts),
+  task_ids: v.nullish(texts),
+  task_group_id: v.nullish(text),
+  map_index: v.nullish(v.number()),
+};
 
 function message<const Type extends string, Fields extends v.ObjectEntries>(type: Type, fields: Fields) {
   return v.looseObject({ type: v.literal(type), ...fields });
@@ -41,6 +50,11 @@ const request = v.variant("type", [
   message("GetDag", { dag_id: text }),
   message("GetPrevSuccessfulDagRun", { ti_id: text }),
   message("GetDagRunState", { dag_id: text, run_id: text }),
+  message("GetDRCount", runQuery),
+  message("GetTICount", runQuery),
+  message("GetTaskStates", runQuery),
+  message("GetAssetEventByAsset", { name: v.nullish(text), uri: v.nullish(text) }),
+  message("GetAssetEventByAssetAlias", { alias_name: text }),
   message("TriggerDagRun", {
     dag_id: text,
     run_id: text,

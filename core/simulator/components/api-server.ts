@@ -13,6 +13,7 @@ import { clearInstances } from "./clearing.ts";
 import { createRun } from "./dag-runs.ts";
 import { setState, setXCom } from "./database.ts";
 import { notChosen } from "./dependencies.ts";
+import { answerQuery, assetEventsOf, runsAskedFor } from "./other-runs.ts";
 
 type RequestOf<Type extends Request["type"]> = Extract<Request, { type: Type }>;
 export type Answer = Reply | ErrorResponse | null;
@@ -92,6 +93,21 @@ export function answerRequest(world: World, caller: TaskInstance, request: Reque
       const state = world.stateOfRun(request.dag_id, request.run_id);
       return state ? { type: "DagRunStateResult", state } : notFound(`There is no run "${request.run_id}".`);
     }
+    case "GetDRCount":
+    case "GetTICount":
+    case "GetTaskStates": {
+      const runs = runsAskedFor(world, request);
+      if (runs.length > 0) return answerQuery(world, runs, request);
+      // A sensor would wait for it in real time, and most likely in vain.
+      const when = request.logical_dates?.length ? ` for ${request.logical_dates.join(", ")}` : "";
+      return refuse("GENERIC_ERROR", {
+        message: `This simulation has no run of "${request.dag_id}"${when}. Start one, or pin the result of this task.`,
+      });
+    }
+    case "GetAssetEventByAsset":
+      return assetEventsOf(world, { name: request.name ?? undefined, uri: request.uri ?? undefined });
+    case "GetAssetEventByAssetAlias":
+      return assetEventsOf(world, { alias: request.alias_name });
     case "CreateHITLDetailPayload":
       world.forms.set(caller.id, request);
       return null;

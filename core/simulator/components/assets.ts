@@ -35,6 +35,8 @@ export function updateAssets(world: World, row: TaskInstance, reported: AssetUpd
       ...source,
     }));
   });
+  for (const event of events)
+    world.assetHistory.value = { item: { at: world.now, event }, rest: world.assetHistory.value };
   for (const { id: dagId, assets: condition } of world.graphs()) {
     const news = condition ? events.filter((event) => concerns(condition, event)) : [];
     if (news.length === 0 || world.dag(dagId).scenario.paused) continue;

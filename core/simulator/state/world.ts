@@ -45,6 +45,10 @@ export class World {
   readonly triggers = new Table<number, Trigger>(this.journal);
   /** By Dag: the updates that it has heard of, while its condition waits for more. */
   readonly assetQueues = new Table<string, readonly AssetEvent[]>(this.journal);
+  readonly assetHistory = new JournaledValue<List<{ at: number; event: AssetEvent }>>(
+    this.journal,
+    undefined,
+  );
   readonly variables = new Table<string, Variable>(this.journal);
   readonly connections = new Table<string, Connection>(this.journal);
 

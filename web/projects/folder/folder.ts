@@ -61,7 +61,7 @@ function folderHome({ root, name, entry, python }: FolderInfo): Home {
     id,
     name,
     entry,
-    engine: python && { python, spawn: spawnOnServer },
+    engine: python && { python, spawn: spawnOnServer, render: (question) => ask("render", question) },
     read,
     write: (changes) => ask("save", changes),
     move: (move) => ask("move", move),

@@ -23,6 +23,7 @@ import { NoRun } from "../views/no-run.tsx";
 import { AnswerForm } from "./answer-form.tsx";
 import { Lifecycle } from "./lifecycle.tsx";
 import { Logs } from "./logs.tsx";
+import { OwnTemplates, rendersInOwnAirflow } from "./own-templates.tsx";
 import { renderedOf, Templates } from "./templates.tsx";
 import { WhyView } from "./why.tsx";
 import { XComs } from "./xcoms.tsx";
@@ -30,7 +31,8 @@ import { XComs } from "./xcoms.tsx";
 function sectionsOf(source: RunSource, row: Instance): Section[] {
   const why: Section[] = hasReasons(source) ? ["Why"] : [];
   const lifecycle: Section[] = hasHistory(source) ? ["Lifecycle"] : [];
-  const templates: Section[] = renderedOf(source, row).length > 0 ? ["Templates"] : [];
+  const templates: Section[] =
+    renderedOf(source, row).length > 0 || rendersInOwnAirflow(source, row) ? ["Templates"] : [];
   return [...why, ...lifecycle, "Logs", "XCom", ...templates];
 }
 
@@ -71,6 +73,8 @@ function Body({ source, row, section }: { source: RunSource; row: Instance; sect
   if (section === "Lifecycle" && hasHistory(source)) return <Lifecycle source={source} row={row} />;
   if (section === "Logs") return <Logs source={source} row={row} />;
   if (section === "XCom") return <XComs source={source} row={row} />;
+  if (section === "Templates" && rendersInOwnAirflow(source, row))
+    return <OwnTemplates source={source} row={row} />;
   if (section === "Templates") return <Templates rendered={renderedOf(source, row)} />;
   const form = hasActions(source) && source.form(row.id);
   return form ? (

@@ -8,17 +8,26 @@ export function renderedOf(source: RunSource, row: Instance): [name: string, val
   return Object.entries(source.rendered?.(row.id) ?? {}).filter(([, value]) => value !== null);
 }
 
-export function Templates({ rendered }: { rendered: [name: string, value: JsonValue][] }): ReactNode {
+export function Templates({
+  rendered,
+  children,
+}: {
+  rendered: [name: string, value: JsonValue][];
+  children?: ReactNode;
+}): ReactNode {
   return (
-    <dl className="why templates" aria-label="Rendered templates">
-      {rendered.map(([name, value]) => (
-        <div key={name}>
-          <dt className="mono muted">{name}</dt>
-          <dd>
-            <pre>{cut(typeof value === "string" ? value : JSON.stringify(value, null, 2))}</pre>
-          </dd>
-        </div>
-      ))}
-    </dl>
+    <div className="why">
+      {children}
+      <dl className="templates" aria-label="Rendered templates">
+        {rendered.map(([name, value]) => (
+          <div key={name}>
+            <dt className="mono muted">{name}</dt>
+            <dd>
+              <pre>{cut(typeof value === "string" ? value : JSON.stringify(value, null, 2))}</pre>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </div>
   );
 }

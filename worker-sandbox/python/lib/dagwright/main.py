@@ -1,4 +1,4 @@
-"""What the host calls. Each function takes and gives JSON text."""
+"""What the host calls. What goes in and out is JSON text."""
 
 import ast
 import gc
@@ -28,7 +28,7 @@ from dagwright.sdk.callables import forget_parameters
 from dagwright.sdk.yaml import forget_constructors
 
 
-def start(limits: str) -> str:
+def start(limits: str) -> None:
     process.limits.update(json.loads(limits))
     process.seal()
     warnings.simplefilter("ignore")
@@ -36,7 +36,6 @@ def start(limits: str) -> str:
     patches.undo()
     # All that exists now stays for good, and the collector need not look at it on each keystroke.
     gc.freeze()
-    return "null"
 
 
 def _begin(request: dict[str, Any]) -> Log:

@@ -22,7 +22,7 @@ class Patches:
             members = vars(module) if isinstance(module, ModuleType) else {}
             if str(members.get("__file__")).startswith(ROOT):
                 self._restore_imports_of(members)
-            if self._modules and not _is_shared(members):
+            if known and not _is_shared(members):
                 del sys.modules[name]
                 continue
             self._modules[name] = module

@@ -12,8 +12,7 @@ from dagwright.host.stand_ins import StandIn, StandInUsed
 from dagwright.jinja.values import StrictUndefined, TemplateError, TemplateNotFound, TemplateSyntaxError
 from dagwright.run.macros import DATE_FILTERS
 from dagwright.run.templates import Templates
-from dagwright.sdk.airflow_2 import is_context_key
-from dagwright.sdk.callables import CONTEXT_KEYS
+from dagwright.sdk.airflow_2 import context_keys
 from dagwright.sdk.dag import DAG
 
 _TASKS_PER_CALL = 20
@@ -45,8 +44,12 @@ def unmet(needs: Needs, task: Any, *, is_scheduled: bool, is_in_file: bool) -> s
         return None
     for kind, name in needs:
         # In the Dag's own text, `airflow-2` tells of this one.
-        is_known = is_context_key(name) or (name == "execution_date" and not is_in_file)
-        if kind == "name" and not is_known and name not in (names := CONTEXT_KEYS | _OTHER_NAMES | {*macros}):
+        is_known = name == "execution_date" and not is_in_file
+        if (
+            kind == "name"
+            and not is_known
+            and name not in (names := context_keys() | _OTHER_NAMES | {*macros})
+        ):
             return f"{name!r} is undefined.{did_you_mean(name, frozenset(names))}"
         # A run that is triggered may be given any param.
         if kind == "param" and is_scheduled and not hasattr(dict, name):

@@ -93,11 +93,11 @@ def _render(task: Any, startup: Message, supervisor: _Supervisor) -> Message:
         if supervisor.lacks:
             return {"unseen": f'they read an XCom of "{supervisor.lacks}", which is scripted and pushed none'}
         return {"fault": describe(error)}
-    return {"rendered": to_json(fields)}
+    return {"rendered": _sdk("_shared.secrets_masker").redact(to_json(fields), max_depth=20)}
 
 
 def render_runs(dags: list[Any], job: Message) -> list[list[Message]]:
-    """For each start of each run, a `Rendering` of `own-python/render.ts`."""
+    """For each start of each run, a `Rendering` of `core/python/render-request.ts`."""
     for name, connection in job["connections"].items():
         os.environ[f"AIRFLOW_CONN_{name.upper()}"] = json.dumps(connection)
     by_id = {dag.dag_id: dag for dag in dags}

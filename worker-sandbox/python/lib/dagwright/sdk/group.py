@@ -10,7 +10,7 @@ from dagwright.host.sites import sites
 from dagwright.host.stand_ins import StandIn
 from dagwright.sdk.dag import DAG, declaring
 from dagwright.sdk.nodes import Node, checked_id, next_free
-from dagwright.sdk.option_rules import TEXT, check_values
+from dagwright.sdk.option_rules import TEXT, Rule, check_values
 from dagwright.sdk.params import references_in, reject_unknown
 from dagwright.sdk.signatures import unset_member, with_newer
 from dagwright.sdk.xcom import Expansion, MappedArgument
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from dagwright.sdk.operator import BaseOperator
 
 _LOOKS = with_newer("tooltip ui_color ui_fgcolor group_display_name", "TaskGroup")
-_LOOK_RULES = dict.fromkeys(("tooltip", "ui_color", "ui_fgcolor"), TEXT)
+_LOOK_RULES: dict[str, Rule] = dict.fromkeys(("tooltip", "ui_color", "ui_fgcolor"), TEXT)
 
 
 def _opaque() -> Any:
