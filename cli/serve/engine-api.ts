@@ -37,7 +37,7 @@ const renderQuestion = v.object({
     scripted: v.array(v.string()),
     xcoms: v.record(v.string(), v.array(v.unknown())),
   }),
-  scenario: scenarioSchema,
+  scenario: v.custom<Scenario>((given) => v.is(scenarioSchema, given)),
   conditions,
 });
 
@@ -75,7 +75,7 @@ export function engineApi(python: OwnPython, folder: Api): Api {
   }
 
   async function render({ entry, run, scenario, conditions }: v.InferOutput<typeof renderQuestion>) {
-    return (await renderFile(python, entry, [run], scenario as Scenario, conditions))[0]![0];
+    return (await renderFile(python, entry, [run], scenario, conditions))[0]![0];
   }
 
   return new Map([
