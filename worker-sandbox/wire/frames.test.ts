@@ -82,6 +82,8 @@ test("a request that is not simulated is refused by name, and its try goes on", 
   };
   const session = new Session({ dags, start: ["d"], scenario: { now: NOW }, processes: { resume } });
   await session.play();
-  expect(replies).toMatchObject([[0, null, { detail: { message: expect.stringContaining("GetPreviousDagRun") } }]]);
+  expect(replies).toMatchObject([
+    [0, null, { detail: { message: expect.stringContaining("GetPreviousDagRun") } }],
+  ]);
   expect(session.view.runs()[0].state).toBe("success");
 });
