@@ -60,6 +60,29 @@ test("it answers on loopback, to its own page, with the token", async () => {
   expect((await ask("save", [{ path: 1 }])).status).toBe(400);
 });
 
+test("a real process is started only for its own page, and only on a file of the folder", async () => {
+  const marks = 'import { writeFileSync } from "node:fs"; writeFileSync("ran", "");';
+  const top = folderWith({ "outside.ts": marks, "repo/.git/config": "", "repo/a.ts": marks });
+  const { send, ask } = await serve(join(top, "repo"));
+  const { run } = JSON.parse((await ask("live-start", { env: {}, variables: {} })).body);
+  const start = (entry) => ({
+    run,
+    commands: [{ type: "start", pid: 1, now: 0, entry, seed: 1, env: {}, startup: [] }],
+  });
+  const refused = await Promise.all([
+    send("/api/live", { input: start("a.ts") }),
+    ask("live", start("a.ts"), { origin: "http://example.org" }),
+    ask("live", start("a.ts"), { origin: "null" }),
+    ask("live", start("../outside.ts")),
+  ]);
+  expect(refused.map(({ status }) => status)).toEqual([403, 403, 403, 403]);
+  expect(readdirSync(join(top, "repo"))).not.toContain("ran");
+  expect((await ask("live", start("a.ts"))).status).toBe(200);
+  expect(readdirSync(join(top, "repo"))).toContain("ran");
+  await ask("live-end", { run });
+  expect((await ask("live", start("a.ts"))).status).toBe(404);
+});
+
 test("nothing outside the folder is read or written", async () => {
   const top = folderWith({
     "outside/secret.ts": "SECRET",

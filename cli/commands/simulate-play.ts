@@ -3,6 +3,7 @@
 import type { DagGraph } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import { formatCount } from "../../core/limits.ts";
+import { liveDag } from "../../core/python/playable.ts";
 import type { Rendering } from "../../core/python/render-request.ts";
 import { BOUNDS } from "../../core/simulator/config.ts";
 import { type RunReport, reportRun } from "../../core/simulator/report.ts";
@@ -17,7 +18,7 @@ import type { DisposableProcesses } from "../../worker-sandbox/python/by-languag
 import { withPythonThread } from "../../worker-sandbox/python/node-host.ts";
 import { namedInterpreter, ownPythonFor } from "../engine.ts";
 import { type DiskProject, type Loaded, loadDags } from "../project.ts";
-import { playLive } from "./simulate-live.ts";
+import { liveWithPython } from "./simulate-live.ts";
 import { playWithOwnAirflow } from "./simulate-own.ts";
 
 /** A file that does not run takes its Dags with it. That is the fault to report, not their names in the scenario. */
@@ -106,8 +107,10 @@ async function play(
   const python = hasPython ? await ownPythonFor(project) : undefined;
   let played: Played;
   if (!python) played = await playDags(evaluation.dags);
-  else if (isLive) played = await playLive(python, project, evaluation.dags, scenario, playDags);
-  else played = await playWithOwnAirflow(python, project, evaluation, scenario, conditions, playDags);
+  else if (isLive) {
+    const processes = await liveWithPython(python, project.root, scenario);
+    played = await playDags(evaluation.dags.map(liveDag), processes).finally(processes.dispose);
+  } else played = await playWithOwnAirflow(python, project, evaluation, scenario, conditions, playDags);
   const { session, stop, renderings } = played;
   problems.push(...(played.problems ?? []));
 

@@ -58,7 +58,12 @@ export function choose(loaded: Loaded, scenario: Scenario, options: SimulateOpti
   if (owners.length > 0) {
     const dag = soleDag(owners, scenario);
     const task = dag.tasks.find(({ id }) => id === taskId)!;
-    return [{ ...loaded, dags: [dag] }, onlyTask(scenario, dag.id, task, inputs)];
+    // What is upstream counts as done, on which a task that waits for a failure would be skipped.
+    const eager = { ...task, options: { ...task.options, triggerRule: "always" } };
+    const changed = { ...dag, tasks: dag.tasks.map((each) => (each === task ? eager : each)) };
+    const all = evaluation.dags.map((each) => (each === dag ? changed : each));
+    const narrowed = { ...loaded, evaluation: { ...evaluation, dags: all }, dags: [changed] };
+    return [narrowed, onlyTask(scenario, dag.id, task, inputs)];
   }
   const handlers = evaluation.handlers.filter(({ dagId }) => dagId === (options.dag ?? dagId));
   const lone = handlers.filter((each) => each.taskId === taskId).map((each) => handlerDag(each, inputs));

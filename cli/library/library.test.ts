@@ -41,6 +41,15 @@ test("one task runs on the inputs that it is given, whatever the scenario pins o
   expect((await run("double", { n: 4 })).tasks.double.returnValue).toBe(8);
 });
 
+test("one task runs whatever its trigger rule", async () => {
+  const source = ETL.replace("})({ rows });", '}, { triggerRule: "one_failed" })({ rows });');
+  const { tasks } = await simulate(folderWith({ "dag.ts": source }), {
+    task: "total",
+    inputs: { rows: [5] },
+  });
+  expect(tasks.total.returnValue).toBe(5);
+});
+
 test.each([
   [ETL, { senario: {} }, 'Did you mean "scenario"?'],
   [ETL, { task: "totl" }, 'Did you mean "total"?'],

@@ -16,6 +16,7 @@ import { type Api, folderApi } from "./api.ts";
 import { Refused } from "./boundary.ts";
 import { engineApi } from "./engine-api.ts";
 import { codeOf } from "./listing.ts";
+import { liveApi } from "./live-api.ts";
 import { Watcher } from "./watcher.ts";
 
 const HOST = "127.0.0.1";
@@ -89,7 +90,11 @@ export async function serveProject(
   const watcher = new Watcher(project.root);
   const info = python && { path: python.path, ...(await python.start()) };
   const folder = folderApi(project, watcher, info);
-  const api = new Map([...(python ? engineApi(python, folder) : folder), ...airflowApi(airflow)]);
+  const api = new Map([
+    ...(python ? engineApi(python, folder) : folder),
+    ...airflowApi(airflow),
+    ...liveApi(project.root, python?.path),
+  ]);
   // It lists the site's files now, and looks up nothing else.
   const sendSite = sirv(site, { extensions: [] });
 

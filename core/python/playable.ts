@@ -18,3 +18,11 @@ export function playableDags(dags: DagGraph[], sandboxed: Evaluation): DagGraph[
     return tasks.every((task, at) => task === dag.tasks[at]) ? dag : { ...dag, tasks };
   });
 }
+
+/** Where Python tasks run for real, an operator that the sandbox cannot run needs no script. A stub of another language still does. */
+export function liveDag(dag: DagGraph): DagGraph {
+  const tasks = dag.tasks.map((task) =>
+    task.language === "python" ? { ...task, scripted: undefined } : task,
+  );
+  return { ...dag, tasks };
+}

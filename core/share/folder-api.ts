@@ -1,5 +1,7 @@
 // What passes between the page and `dagwright open`.
 
+import type { ProcessReport } from "../simulator/runtime.ts";
+
 export interface FolderInfo {
   root: string;
   name: string;
@@ -23,6 +25,12 @@ export interface ListedFile {
   text?: string;
   /** Why it cannot be opened. An empty folder, whose path ends in a slash, has an empty one. */
   fault?: string;
+}
+
+/** What real task processes said, with the shell's variables whose values show in that. */
+export interface RealReports {
+  reports: ProcessReport[];
+  shell: Record<string, string>;
 }
 
 /** The path of the page that needs no token. It has no folder, and opens links. */

@@ -7,6 +7,7 @@ import { createDocuments, type Documents, type DocumentsState } from "../../core
 import type { ReadOnlyStore } from "../../core/workspace/store.ts";
 
 /** Where a project lives: in the browser, or in the folder that `dagwright open` serves. */ import type { OwnEngine } from "../state/engine.ts";
+import type { Machine } from "../state/machine.ts";
 
 export interface Home extends Store {
   kind: "workspace" | "folder";
@@ -15,6 +16,8 @@ export interface Home extends Store {
   entry?: string;
   /** Without it, the code runs in the sandbox. */
   engine?: OwnEngine;
+  /** Without it, nothing can be run for real. */
+  machine?: Machine;
   /** All that a path holds, in a home that holds more than it lists. */
   contents?(path: string): Promise<string[]>;
   /** Calls back when another tab or program may have changed it. Returns what stops that. */

@@ -5,6 +5,7 @@ import { changesBetween, type FileChange, type Sync, type SyncStatus } from "../
 import type { Errand } from "../../core/workspace/change.ts";
 import { chooseEngine } from "../state/engine.ts";
 import { undoAction } from "../state/gestures.ts";
+import { chooseMachine } from "../state/machine.ts";
 import { notify } from "../state/notices.ts";
 import { showSidebarTab, usePanels } from "../state/panels.ts";
 import { setScenario, useScenario } from "../state/scenario.ts";
@@ -68,6 +69,7 @@ export function makeCurrent(
   const tabs = view?.tabs.filter((path) => files.has(path)) ?? [];
   const active = tabs.find((path) => path === view?.active) ?? tabs[0] ?? entry ?? mainFile(files);
   chooseEngine(home.engine);
+  chooseMachine({ machine: home.machine, isSaved: () => autosave?.sync.unsaved().length === 0 });
   openProject(files, { entry, active });
   if (tabs.length > 0) setTabs(tabs);
   setScenario(scenario ?? {});

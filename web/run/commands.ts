@@ -6,6 +6,7 @@ import {
   CircleX,
   Eraser,
   Footprints,
+  Globe,
   Pause,
   Play,
   RotateCcw,
@@ -17,6 +18,7 @@ import { TASK_STATES, type TaskState } from "../../core/runs/states.ts";
 import type { StepUnit } from "../../core/simulator/public/session.ts";
 import type { Command } from "../commands/command.ts";
 import { needsDag, shownDag, soleTask } from "../commands/context.ts";
+import { useMachine } from "../state/machine.ts";
 import { notify } from "../state/notices.ts";
 import { askPick } from "../state/questions.ts";
 import { useGraph } from "../state/workspace.ts";
@@ -89,6 +91,22 @@ const timeCommands: Command[] = [
     icon: CalendarCog,
     whyDisabled: needsDag,
     perform: async () => (await import("./scenario/trigger.tsx")).askToTrigger(),
+  },
+  {
+    id: "run.real",
+    title: "Run for real…",
+    section,
+    icon: Globe,
+    menus: ["run"],
+    applies: () => useMachine.getState().machine !== undefined,
+    whyDisabled() {
+      const { machine } = useMachine.getState();
+      if (!machine) return "Only a folder that dagwright open serves can be run for real.";
+      if (needsDag() || machine.hasPython) return needsDag();
+      const hasHandlers = shownDag().tasks.some(({ language }) => language !== "python");
+      return hasHandlers ? undefined : "Python tasks run for real only under dagwright open --python.";
+    },
+    perform: async () => (await import("./real/real-run.ts")).runForReal(),
   },
   {
     id: "run.pause",

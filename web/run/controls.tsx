@@ -2,11 +2,12 @@ import { SlidersHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatCount } from "../../core/limits.ts";
 import { CommandButton, CommandMenu } from "../commands/views.tsx";
+import { useMachine } from "../state/machine.ts";
 import { useGraph } from "../state/workspace.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { isEarlier } from "./earlier-runs.ts";
-import { player, shownRun, useRunSource, useSession, useStaleness } from "./store.ts";
+import { player, shownRun, useRun, useRunSource, useSession, useStaleness } from "./store.ts";
 import { dateText, shortDuration } from "./text.tsx";
 import "./run.css";
 
@@ -39,6 +40,7 @@ function Status(): ReactNode {
   const source = useRunSource();
   const changed = useStaleness();
   const run = shownRun();
+  const isReal = useRun(({ inputs }) => inputs?.isReal);
   const assumed = run ? source!.instances(run.id).filter((row) => row.assumed).length : 0;
   const isPartial = useGraph(({ evaluation }) =>
     evaluation.dags.find(({ id }) => id === run?.dagId)?.tasks.some(({ opaque }) => opaque),
@@ -49,6 +51,11 @@ function Status(): ReactNode {
       {assumed > 0 && (
         <span className="tag tone-warning" title="Their work did not run here, and their success is made up.">
           {formatCount(assumed)} assumed
+        </span>
+      )}
+      {isReal && !isEarlier(source) && (
+        <span className="tag tone-info" title="Its tasks run on your machine, outside the sandbox.">
+          real
         </span>
       )}
       {isEarlier(source) && <span className="tag muted">earlier run</span>}
@@ -71,10 +78,12 @@ function Status(): ReactNode {
 
 export function RunControls(): ReactNode {
   useRunSource();
+  const { machine } = useMachine();
   return (
     <div className="row run-controls">
       <CommandButton id="run.play" look="primary" />
       <span className="row buttons">
+        {machine && <CommandButton id="run.real" />}
         {["run.trigger", "run.pause", "run.step-back", "run.step", "run.reset"].map((id) => (
           <CommandButton key={id} id={id} />
         ))}

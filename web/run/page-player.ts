@@ -2,6 +2,7 @@
 
 import { lookUp } from "../../core/simulator/public/scenario.ts";
 import { browserTaskProcesses } from "../../worker-sandbox/browser/task-sandbox.ts";
+import type { DisposableProcesses } from "../../worker-sandbox/python/by-language.ts";
 import { dagsToPlay, pythonHost } from "../state/engine.ts";
 import { notify } from "../state/notices.ts";
 import { chooseDockTab, usePanels } from "../state/panels.ts";
@@ -72,6 +73,13 @@ function report(news: News): void {
   }
 }
 
+/** The sandbox, or with `scripts` that host for TypeScript and the sandbox for Python. */
+export function pageProcesses(
+  scripts: DisposableProcesses = browserTaskProcesses(projectRequest().files),
+): DisposableProcesses {
+  return pythonHost()?.withPythonFrame(scripts, projectRequest().files) ?? scripts;
+}
+
 export function createPagePlayer(): Player {
   return createPlayer({
     workspace,
@@ -80,11 +88,7 @@ export function createPagePlayer(): Player {
     playback: usePlayback.getState,
     shownRun,
     playable: (dags) => dagsToPlay(dags, projectRequest()),
-    startProcesses() {
-      const { files } = projectRequest();
-      const scripts = browserTaskProcesses(files);
-      return pythonHost()?.withPythonFrame(scripts, files) ?? scripts;
-    },
+    startProcesses: pageProcesses,
     onChange: showPlayer,
     report,
   });

@@ -15,6 +15,8 @@ export function spawnInThread<Api>(name: string, root: string): GuestWorker<Api>
   const lastFileStart = new Float64Array(new SharedArrayBuffer(8));
   const thread = new Worker(builtProgram(name), {
     workerData: { root, lastFileStart },
+    // A test runner's own flags are not for this program, and some would stop it.
+    execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: 128 },
   });
   const worker: GuestWorker<Api> = {

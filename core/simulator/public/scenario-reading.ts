@@ -2,4 +2,4 @@
 
 export { checkScenario, lineOfIssue, parseScenario, ScenarioError } from "../scenario/parse.ts";
 export { parseDate } from "../scenario/schema.ts";
-export { asText } from "../scenario/settings.ts";
+export { asText, variablesOf } from "../scenario/settings.ts";

@@ -10,7 +10,7 @@ import { openHome } from "../switching.ts";
 import { handoverIn } from "./handover.ts";
 import { spawnOnServer } from "./own-engine.ts";
 import { fetchOutsideFiles, followImports, takeCode } from "./packages.ts";
-import { addressOf, ask, askForFiles } from "./server.ts";
+import { addressOf, ask, askForFiles, tell } from "./server.ts";
 import { shareToken } from "./token.ts";
 
 /** Only while the tab is in sight, since a browser allows few connections to one address. */
@@ -62,6 +62,7 @@ function folderHome({ root, name, entry, python }: FolderInfo): Home {
     name,
     entry,
     engine: python && { python, spawn: spawnOnServer, render: (question) => ask("render", question) },
+    machine: { root, hasPython: python !== undefined, ask, tell },
     read,
     write: (changes) => ask("save", changes),
     move: (move) => ask("move", move),

@@ -13,6 +13,11 @@ export async function ask<Answer>(name: string, input: object = {}): Promise<Ans
   return JSON.parse(text);
 }
 
+/** It is sent even as the page closes, and nothing waits for the answer. */
+export function tell(name: string, input: object): void {
+  fetch(addressOf(name), { method: "POST", body: JSON.stringify(input), keepalive: true }).catch(() => {});
+}
+
 export async function askForFiles(name: string, input?: object): Promise<Map<string, string>> {
   return new Map(await ask<[string, string][]>(name, input));
 }

@@ -27,6 +27,9 @@ export interface PlayerOptions {
   report(news: News): void;
 }
 
+/** Where tasks run for real, in place of the sandbox. */
+export type RealHost = Pick<PlayerOptions, "playable" | "startProcesses">;
+
 export interface Playback {
   /** 1 is the usual pace, and Infinity waits for nothing. */
   speed: number;

@@ -9,6 +9,8 @@ export interface RunInputs {
   dag: DagGraph;
   /** `dag` stands for one `TaskHandler`, and is not on the canvas. */
   isLoneHandler: boolean;
+  /** Its tasks run outside the sandbox. */
+  isReal?: boolean;
   files: Map<string, string>;
   /** The project's scenario, as far as the session has followed it. */
   scenario: Scenario;

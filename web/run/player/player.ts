@@ -12,7 +12,7 @@ import {
   type Stop,
 } from "../../../core/simulator/public/session.ts";
 import { assuming, findAllStopped, stoppedIn } from "./assuming.ts";
-import type { PlayerOptions } from "./contract.ts";
+import type { PlayerOptions, RealHost } from "./contract.ts";
 import { type Deed, isInTime, take } from "./following.ts";
 import { lastMessageAt, linger, playMessage, playMessages } from "./messages.ts";
 import { type Order, Orders } from "./orders.ts";
@@ -31,6 +31,8 @@ export interface Player {
   reset(): void;
   /** Plays a new run of the shown Dag from its start, whatever there was. */
   restart(): Promise<void>;
+  /** Plays a new run of this Dag on that host. Any later run is in the sandbox again. */
+  playForReal(dagId: string, host: RealHost): Promise<void>;
   /** Plays a new run for so many seconds of virtual time, at once. */
   playFirst(seconds: number): Promise<void>;
   /** Starts a new run of this Dag, and goes straight to a moment of it. Answers false if another verb cut in. */
@@ -166,6 +168,8 @@ export function createPlayer(options: PlayerOptions): Player {
     const goesOn = playing || isHeldUp(session);
     const work: Work = async (order) => {
       if (session !== sessions.state.session) return;
+      // What really happened cannot be replaced, and replaying up to it would do the work again.
+      if (sessions.state.inputs!.isReal) session.seek(session.events.length);
       const keepsUp = await take(session, deed);
       if (!keepsUp) sessions.fallBehind();
       else if (goesOn) await playOn(session, order);
@@ -224,6 +228,13 @@ export function createPlayer(options: PlayerOptions): Player {
     apply,
     restart,
     assumeStopped,
+    playForReal(dagId, host) {
+      reset();
+      return givePlay(async (order) => {
+        const session = await sessions.start(order, dagId, host);
+        if (session) await playOn(session, order);
+      });
+    },
     playFirst(seconds) {
       reset();
       return give(moveBy((session) => session.play({ untilTime: session.events[0]!.at + seconds * 1000 })));

@@ -8,7 +8,7 @@ import { hasTimetable } from "../../../core/simulator/public/schedule.ts";
 import { Session } from "../../../core/simulator/public/session.ts";
 import type { DisposableProcesses } from "../../../worker-sandbox/python/by-language.ts";
 import { withoutEntries } from "../scenario/entries.ts";
-import { NO_PLAYER, type PlayerOptions, type PlayerState } from "./contract.ts";
+import { NO_PLAYER, type PlayerOptions, type PlayerState, type RealHost } from "./contract.ts";
 import { type Staleness, stalenessOf } from "./inputs.ts";
 import type { Order } from "./orders.ts";
 
@@ -80,23 +80,23 @@ export class Sessions {
   }
 
   /** A new session of `dagId`, or else of what is shown. Undefined if there can be none, which is reported. */
-  async start(order: Order, dagId?: string): Promise<Session | undefined> {
+  async start(order: Order, dagId?: string, real?: RealHost): Promise<Session | undefined> {
     const { isDropped } = order;
     const { inputs } = this.state;
     if (inputs?.isLoneHandler && dagId === undefined) return this.startOn(inputs.dag, true);
     const dag = await this.#runnableDag(dagId);
     if (!dag) return undefined;
-    const { workspace, playable } = this.#options;
+    const { workspace, playable } = { ...this.#options, ...real };
     const { evaluation } = workspace.graph.getState();
     const dags = (await playable?.(evaluation.dags)) ?? evaluation.dags;
     if (isDropped()) return undefined;
     // The text may have changed meanwhile.
     const isPresent = workspace.graph.getState().evaluation === evaluation;
-    return isPresent ? this.startOn(dag, false, dags) : this.start(order, dagId);
+    return isPresent ? this.startOn(dag, false, dags, real) : this.start(order, dagId, real);
   }
 
-  startOn(dag: DagGraph, isLoneHandler: boolean, dags = [dag]): Session | undefined {
-    const { workspace, startProcesses, report } = this.#options;
+  startOn(dag: DagGraph, isLoneHandler: boolean, dags = [dag], real?: RealHost): Session | undefined {
+    const { workspace, startProcesses, report } = { ...this.#options, ...real };
     const { files } = workspace.documents.getState();
     const scenario = this.#options.scenario();
     this.end();
@@ -108,7 +108,7 @@ export class Sessions {
         scenario: isLoneHandler ? { ...scenario, dags: {} } : fitTo(dag, scenario),
         processes: this.#processes,
       });
-      this.update({ session, inputs: { dag, isLoneHandler, files, scenario } });
+      this.update({ session, inputs: { dag, isLoneHandler, isReal: real !== undefined, files, scenario } });
       report({ kind: "started", dag });
       return session;
     } catch (error) {

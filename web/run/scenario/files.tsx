@@ -58,14 +58,14 @@ const expectingNothing = (scenario: Scenario): Scenario =>
     testedIn(scenario).map((id) => ["dags", id, "expect"]),
   );
 
-async function save(path: string, scenario: Scenario, dagId: string): Promise<void> {
+async function save(path: string, scenario: Scenario, dagId: string, notes: string[] = []): Promise<void> {
   if (useDocuments.getState().files.has(path)) {
     const question = { title: "Replace the file?", message: `${path} exists.`, choices: ["Replace"] };
     if ((await askChoice(question)) === undefined) return;
   }
   const text = `${JSON.stringify({ format: 1, ...scenario }, null, 2)}\n`;
   applyChange({ edits: [replacement(path, text)] }, "gesture");
-  const details = [`To play it: dagwright simulate . --dag ${dagId} --scenario ${path}`];
+  const details = [...notes, `To play it: dagwright simulate . --dag ${dagId} --scenario ${path}`];
   const secrets = new SecretFilter().file(path, text).leftOut;
   if (secrets.length > 0)
     details.push(
@@ -74,9 +74,19 @@ async function save(path: string, scenario: Scenario, dagId: string): Promise<vo
   notify({ tone: "done", message: "Saved the scenario.", at: { file: path, line: 1 }, details });
 }
 
+async function saveRecording(path: string, dagId: string): Promise<void> {
+  notify({ tone: "info", message: "Replaying the run in the sandbox, to see what must be pinned…" });
+  try {
+    const { scenario, details } = await (await import("../real/real-run.ts")).recordRealRun();
+    await save(path, scenario, dagId, details);
+  } catch (error) {
+    notify({ tone: "error", message: `The run was not recorded. ${(error as Error).message}` });
+  }
+}
+
 export function askToSave(): void {
   const run = presentRun();
-  const { session } = useRun.getState();
+  const { session, inputs } = useRun.getState();
   const dagId = run?.dagId ?? shownDag().id;
   const scenario = scenarioInForce();
   const isAtRest = run && session!.atRest;
@@ -89,7 +99,8 @@ export function askToSave(): void {
       .replace(/(\.scenario)?\.json$/, "");
     if (!PLAIN_NAME.test(name))
       throw new Error("Use letters, digits, _, - and . in the name, and / after a folder.");
-    void save(name + SCENARIO_SUFFIX, field("test") ? asTest : expectingNothing(scenario), dagId);
+    if (isAtRest && inputs!.isReal && field("test")) void saveRecording(name + SCENARIO_SUFFIX, dagId);
+    else void save(name + SCENARIO_SUFFIX, field("test") ? asTest : expectingNothing(scenario), dagId);
   };
   showDialog((close) => (
     <FormDialog title="Save scenario" accept="Save" close={close} submit={submit}>
@@ -98,7 +109,7 @@ export function askToSave(): void {
         <label className="row">
           <input type="checkbox" name="test" defaultChecked={isAtRest || !hasDiverged} />
           {isAtRest
-            ? "Make it a test: expect the states that this run has come to"
+            ? `Make it a test: ${inputs!.isReal ? "record this real run, so that it replays offline" : "expect the states that this run has come to"}`
             : "Keep it a test: expect what it expected before"}
         </label>
       )}
