@@ -114,8 +114,9 @@ async function play(
   const { session, stop, renderings } = played;
   problems.push(...(played.problems ?? []));
 
+  const races = await session.findRaces();
   const runs = session.view.runs().map((run) => {
-    const report = reportRun(session.view, run);
+    const report = { ...reportRun(session.view, run), races: [], ...races.get(run.id) };
     for (const [at, { id }] of (renderings ? session.view.instances(run.id) : []).entries()) {
       const { rendered } = renderings!.get(id) ?? {};
       if (Object.keys(rendered ?? {}).length > 0) Object.assign(report.tasks[at]!, { rendered });

@@ -3,6 +3,7 @@ import { topologyOf } from "../../core/graph/topology.ts";
 import type { SourceFrame } from "../../core/runs/source.ts";
 import type { RunReport, TaskReport } from "../../core/simulator/report.ts";
 import type { Expectation } from "../../core/simulator/scenario/expectations.ts";
+import { untriedSentence } from "../../core/simulator/why/words.ts";
 import { durationText, listOf, plural } from "../../core/words.ts";
 import type { JsonValue } from "../../sdk/api/json.ts";
 import { printable } from "../print.ts";
@@ -51,6 +52,14 @@ function unseenText({ tasks }: RunReport): string {
   return counted("assumed", "assumed") + counted("stoppedBySandbox", "stopped by the sandbox");
 }
 
+function raceLines({ dagId, otherOrders = [], untriedRaces }: RunReport): string[] {
+  const lines = otherOrders.flatMap(({ sentence, tasks }) => [
+    `  A race. ${sentence}`,
+    `    To play that order, add to the scenario: ${JSON.stringify({ dags: { [dagId]: { tasks } } })}`,
+  ]);
+  return untriedRaces ? [...lines, `  ${untriedSentence(untriedRaces)}`] : lines;
+}
+
 /** What lies under a task's line: why, unless it simply succeeded, then its log or where it threw. */
 function detailLines(task: TaskReport, withLogs: boolean): string[] {
   const why = task.state === "success" && !(task.assumed && withLogs) ? [] : [task.why];
@@ -84,6 +93,7 @@ export function runText(run: RunReport, dag: DagGraph, withLogs: boolean): strin
   const lines = [
     `${run.dagId} ${run.runId}: ${run.state}${elapsed(run) && ` after ${elapsed(run)}`}${unseenText(run)}`,
     `  ${run.why}`,
+    ...raceLines(run),
     "",
   ];
   for (const task of run.tasks.toSorted((a, b) => places.get(a.id)! - places.get(b.id)!)) {

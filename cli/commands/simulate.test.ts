@@ -126,6 +126,21 @@ test.each(["dag-runs", "clears", "mapped"])("the recordings of %s pass, as Dags 
       return [id, run_state, ...recordedLines(tasks)];
     }),
   );
+  const missed = cases.filter(
+    ({ order_dependent }, at) => order_dependent && json.runs[at].races.length === 0,
+  );
+  expect(missed.map(({ id }) => id)).toEqual(name === "clears" ? ["clear-1-7"] : []);
+});
+
+test("a race is reported, with a scenario that plays its other order", () => {
+  const tasks = [{ id: "a" }, { id: "b" }, { id: "join", upstream: ["a", "b"] }];
+  const source = sourceOf([{ id: "d", tasks }]);
+  const scripts = { a: { attempts: ["skip"] }, b: { attempts: ["fail"] } };
+  const scenarioOf = (b) => ({ dags: { d: { tasks: { ...scripts, b: { ...scripts.b, ...b } } } } });
+  const [run] = asJson(source, scenarioOf()).json.runs;
+  expect(run.races).toEqual([{ task: "join", states: ["upstream_failed", "skipped"] }]);
+  const { status, stdout } = simulate(source, scenarioOf(run.otherOrders[0].tasks.b));
+  expect([status, stdout]).toEqual([0, expect.stringContaining("A race. If `a` takes longer, `join` ends")]);
 });
 
 test("the recorded trigger rules pass, wherever a scenario can give the upstream states", () => {

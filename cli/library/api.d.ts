@@ -193,6 +193,8 @@ export interface Run {
   state: RunState;
   why: string;
   tasks: TaskInstance[];
+  /** The tasks that end otherwise when others take longer. This run's state comes first. */
+  races?: { task: string; states: string[]; tries?: number[] }[];
 }
 
 export interface Simulation<Results = Record<string, Json>> {

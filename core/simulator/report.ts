@@ -5,6 +5,7 @@ import type { DagRunState } from "../../sdk/runtime/messages.ts";
 import { hasHistory, type WithReasons } from "../runs/extras.ts";
 import { type Instance, isOfNote, type LogLine, type Run, type SourceFrame } from "../runs/source.ts";
 import type { TaskState } from "../runs/states.ts";
+import type { Races } from "./races/races.ts";
 import type { HttpExchange } from "./scenario/http.ts";
 import { isoDate } from "./time.ts";
 
@@ -30,7 +31,8 @@ export interface TaskReport {
   requests: (HttpExchange["request"] & { tryNumber: number; response?: HttpExchange["reply"] })[];
 }
 
-export interface RunReport {
+/** It has its races where they were looked for. */
+export interface RunReport extends Partial<Races> {
   dagId: string;
   runId: string;
   state: DagRunState;
