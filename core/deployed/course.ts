@@ -25,8 +25,17 @@ function outcomeOf({ state, tryNumber, maxTries }: RealTry, next?: RealTry): Tas
   return isFinished(state) || state === "up_for_retry" ? state : null;
 }
 
+const SKIPPING = "Skipping task.";
+
+/** What a try that skipped itself gave as its reason. */
+export const skipIn = (log: LogEntry[] = []): string | undefined =>
+  log
+    .findLast(({ line }) => line.logger === "task" && line.message.startsWith(SKIPPING))
+    ?.line.message.slice(SKIPPING.length)
+    .trim();
+
 function outcomeIn(log: LogEntry[] = []): TaskState {
-  if (log.some(({ line }) => line.logger === "task" && line.message === "Skipping task.")) return "skipped";
+  if (skipIn(log) !== undefined) return "skipped";
   return log.some(({ line }) => line.failure && line.logger === "task") ? "failed" : "success";
 }
 

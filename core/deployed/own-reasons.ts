@@ -7,7 +7,7 @@ import type { World } from "../simulator/state/world.ts";
 import { isoDate, toMs } from "../simulator/time.ts";
 import { plural, quote } from "../words.ts";
 import type { RealInstance } from "./api.ts";
-import type { Course } from "./course.ts";
+import { type Course, skipIn } from "./course.ts";
 import type { SeenRun } from "./seen-run.ts";
 
 export const told = (clause: string): Told => ({ kind: "told", clause });
@@ -31,8 +31,10 @@ function failureOf({ seen, events }: Course, tryNumber: number): Failure {
 export function tryReason(world: World, row: TaskInstance, course: Course): Reason {
   const { state, tryNumber, endDate } = row;
   if (state === "success") return { kind: "succeeded", scripted: false, overran: 0 };
-  if (state === "skipped")
-    return told(`try ${tryNumber} skipped itself, as by AirflowSkipException or a sensor's soft_fail`);
+  if (state === "skipped") {
+    const said = skipIn(course.seen.logs.get(tryNumber))?.split("\n", 1)[0]?.slice(0, 300);
+    return told(`try ${tryNumber} skipped itself${said ? `: ${said}` : ""}`);
+  }
   if (state === "deferred")
     return { kind: "deferred", until: `when ${course.seen.row.trigger ?? "its trigger"} fires` };
   if (state === "up_for_reschedule") return told("it has given up its slot, and will look again later");

@@ -92,6 +92,16 @@ function actionsOf(account: Account, event: RunEvent): Action[] {
     const { task, mapIndex, state } = event;
     return byId.has(task) ? [{ op: "mark", task, mapIndex, state, ...reach }] : [];
   }
+  if (event.op === "mark-run") {
+    const ended = [...account.courses.values()].filter(({ overruledBy }) => overruledBy === event);
+    // Downstream first, or the first mark would let the others start.
+    return ended.reverse().map(({ seen: { row } }) => ({
+      op: "mark",
+      task: row.taskId,
+      ...(row.mapIndex >= 0 && { mapIndex: row.mapIndex }),
+      state: row.state === "skipped" ? row.state : event.state,
+    }));
+  }
   if (event.op !== "clear") return [];
   const roots = tasks
     .filter(({ upstream }) => upstream.length === 0)

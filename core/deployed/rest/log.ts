@@ -19,6 +19,8 @@ const record = v.object({
   logger: v.fallback(text, null),
   /** The exception that was raised last comes first. */
   error_detail: v.fallback(v.array(exception), []),
+  /** What a task that skips itself says. */
+  reason: v.fallback(text, null),
   sources: v.fallback(v.array(v.string()), []),
 });
 
@@ -55,7 +57,9 @@ export class LogTail {
       const line: LogLine = {
         level: levelOf(read.level),
         logger: read.logger ?? "task.stdout",
-        message: cut(thrown ? `${thrown.exc_type}: ${thrown.exc_value}` : event),
+        message: cut(
+          thrown ? `${thrown.exc_type}: ${thrown.exc_value}` : [event, read.reason ?? []].flat().join(" "),
+        ),
         frames: thrown?.frames
           .map(({ filename, lineno, name }) => ({ file: filename, line: lineno, name: name ?? undefined }))
           .reverse(),
