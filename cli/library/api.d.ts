@@ -33,6 +33,7 @@ export interface Script {
   skips?: string[];
   seconds?: number;
   secondsByIndex?: Record<string, number>;
+  queued?: number;
   defers?: number;
   reschedules?: number[];
   /** The answer to an approval or a choice. */

@@ -54,31 +54,52 @@ function attemptsOf(account: Account, row: TaskInstance): Attempt[] {
 }
 
 /** Of its last try that has ended. */
-export function secondsOf({ tries }: Course): number | undefined {
+function secondsOf({ tries }: Course): number | undefined {
   const last = tries.findLast(({ endDate }) => endDate !== null);
   return last && Math.max(0, last.endDate! - last.startDate) / SECOND;
 }
 
-function scriptOf(account: Account, rows: TaskInstance[]): Script | undefined {
+/** The executor's own delay often decides which of two tasks ends first. Less than a second is left out. */
+function secondsQueued({ seen: { row } }: Course): number {
+  const ms = row.queuedAt === null || row.startDate === null ? 0 : row.startDate - row.queuedAt;
+  return ms < SECOND ? 0 : ms / SECOND;
+}
+
+/** `results` are by instance. */
+function scriptOf(
+  account: Account,
+  rows: TaskInstance[],
+  results: Map<number, JsonValue>,
+): Script | undefined {
   const tried = rows
     .map((row) => ({ row, course: account.courses.get(row.id)!, attempts: attemptsOf(account, row) }))
     .filter(({ attempts }) => attempts.length > 0);
   const [first] = tried;
   if (!first) return undefined;
-  const lengths = tried.flatMap(({ course }) => secondsOf(course) ?? []);
-  const seconds = lengths.length > 0 ? Math.max(...lengths) : undefined;
+  // A mapped task's instances share one wait. The shortest is the executor's; the rest was for each other's slots.
+  const queued = Math.min(...tried.map(({ course }) => secondsQueued(course))) || undefined;
   if (first.row.mapIndex < 0) {
-    const { seen } = first.course;
-    return {
-      attempts: first.attempts,
-      seconds,
-      returns: seen.values.get(RETURN_KEY),
-      skips: skippedBy(seen, account.graph),
-    };
+    const { row, course, attempts } = first;
+    const skips = skippedBy(course.seen, account.graph);
+    return { attempts, queued, seconds: secondsOf(course), returns: results.get(row.id), skips };
   }
-  const unusual = tried.filter(({ attempts }) => attempts.some((attempt) => attempt !== "success"));
-  const attemptsByIndex = Object.fromEntries(unusual.map(({ row, attempts }) => [row.mapIndex, attempts]));
-  return { attempts: ["success"], ...(unusual.length > 0 && { attemptsByIndex }), seconds };
+  const byIndex = <Value>(
+    read: (each: (typeof tried)[number]) => Value | undefined,
+  ): Record<string, Value> | undefined => {
+    const entries = tried
+      .map((each) => [each.row.mapIndex, read(each)])
+      .filter(([, value]) => value !== undefined);
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  };
+  return {
+    attempts: ["success"],
+    attemptsByIndex: byIndex(({ attempts }) =>
+      attempts.every((each) => each === "success") ? undefined : attempts,
+    ),
+    queued,
+    secondsByIndex: byIndex(({ course }) => secondsOf(course)),
+    returnsByIndex: byIndex(({ row }) => results.get(row.id)),
+  };
 }
 
 /** Each is taken when the replay next comes to rest. */
@@ -154,23 +175,8 @@ async function strayed(account: Account, own: DagScenario): Promise<string[]> {
   return session.view.run(0)?.state === account.seen.run.state ? names : [...names, "the run"];
 }
 
-/** `files` are the project's, if there is one: its secrets are then known under any name. */
-export async function replayOf(account: Account, files?: ReadonlyMap<string, string>): Promise<Replay> {
-  const { world, seen } = account;
-  const byTask = new Map<string, TaskInstance[]>();
-  for (const id of account.courses.keys()) addUnder(byTask, world.instance(id).taskId, world.instance(id));
-  const scripts = new Map<string, Script>();
-  for (const [id, rows] of byTask) {
-    const script = scriptOf(account, rows);
-    if (script) scripts.set(id, script);
-  }
-  const actions = seen.events.flatMap((event) => actionsOf(account, event));
-  const own: DagScenario = {
-    ...(Object.keys(seen.run.conf).length > 0 && { conf: seen.run.conf }),
-    tasks: Object.fromEntries(scripts),
-    ...(actions.length > 0 && { actions }),
-  };
-
+/** The run's conf and results with their secrets masked, and a name for each that had one. */
+function withoutSecrets({ seen, courses, world }: Account, files?: ReadonlyMap<string, string>) {
   const filter = new SecretFilter(files);
   filter.learn(seen.run.conf);
   for (const { row, values } of seen.instances) filter.learn(values.get(RETURN_KEY) ?? null, row.taskId);
@@ -180,16 +186,37 @@ export async function replayOf(account: Account, files?: ReadonlyMap<string, str
     if (leftOut.length > 0) masked.push(what);
     return kept;
   };
-  if (own.conf) own.conf = safe(own.conf, "conf", "the run's conf") as typeof own.conf;
-  for (const [id, script] of scripts)
-    if (script.returns !== undefined)
-      script.returns = safe(script.returns, id, `the result of ${nameOf(byTask.get(id)![0]!)}`);
+  const conf = safe(seen.run.conf, "conf", "the run's conf") as typeof seen.run.conf;
+  const results = new Map<number, JsonValue>();
+  for (const [id, course] of courses) {
+    const [row, value] = [world.instance(id), course.seen.values.get(RETURN_KEY)];
+    if (value !== undefined) results.set(id, safe(value, row.taskId, `the result of ${nameOf(row)}`));
+  }
+  return { conf, results, masked };
+}
+
+/** `files` are the project's, if there is one: its secrets are then known under any name. */
+export async function replayOf(account: Account, files?: ReadonlyMap<string, string>): Promise<Replay> {
+  const { world, seen } = account;
+  const { conf, results, masked } = withoutSecrets(account, files);
+  const byTask = new Map<string, TaskInstance[]>();
+  for (const id of account.courses.keys()) addUnder(byTask, world.instance(id).taskId, world.instance(id));
+  const scripts = new Map<string, Script>();
+  for (const [id, rows] of byTask) {
+    const script = scriptOf(account, rows, results);
+    if (script) scripts.set(id, script);
+  }
+  const actions = seen.events.flatMap((event) => actionsOf(account, event));
   restoreLengths(
     account,
     scripts,
     actions.findLast(({ op }) => op === "clear"),
   );
-
+  const own: DagScenario = {
+    ...(Object.keys(conf).length > 0 && { conf }),
+    tasks: Object.fromEntries(scripts),
+    ...(actions.length > 0 && { actions }),
+  };
   const others = await strayed(account, own);
   return {
     scenario: JSON.parse(JSON.stringify(scenarioOf(account, own))),

@@ -156,6 +156,16 @@ describe("a replay", () => {
     expect(notes).toEqual([expect.stringMatching(/^What looks secret is masked in the run's conf, /)]);
   });
 
+  test("has each mapped instance's own", async () => {
+    const { source, id } = await open("mapped", "one_fails");
+    const { work } = (await source.replay(id)).scenario.dags.mapped.tasks;
+    expect(work.attemptsByIndex).toEqual({ 1: ["fail", "fail"], 2: ["fail", "success"] });
+    expect([work.returnsByIndex, Object.keys(work.secondsByIndex)]).toEqual([
+      { 0: 0, 2: 20 },
+      ["0", "1", "2"],
+    ]);
+  });
+
   test("goes another way on mended code", async () => {
     const { source, id } = await open("branching", "gloss");
     const { scenario } = await source.replay(id);

@@ -109,6 +109,11 @@ test("failFast fails what runs and skips what waits", async () => {
   expect(why("slow").sentence).toBe("Failed: the Dag has failFast and `a` failed.");
 });
 
+test("a script can keep a task queued", async () => {
+  const { course } = await play(CHAIN, { tasks: { b: { queued: 30 } } });
+  expect(course("b").slice(-3)).toEqual(["queued@1", "running@31", "success@32"]);
+});
+
 test("dagrunTimeout fails the run and skips what is under way", async () => {
   const { states, view } = await play(
     CHAIN,

@@ -22,15 +22,17 @@ export interface RunLength {
 
 type Rows = Map<string, RealInstance[]>;
 
-/** The instances of a mapped task each take their mean. */
+/** An instance that the run did not have takes the mean of its task's. */
 function scriptOf(rows: RealInstance[] = []): Script {
-  const tried = rows.filter((row) => hasTry(row) && row.endDate !== null);
-  const total = tried.reduce((sum, { startDate, endDate }) => sum + Math.max(0, endDate! - startDate!), 0);
+  const timed = rows
+    .filter((row) => hasTry(row) && row.endDate !== null)
+    .map((row) => [row.mapIndex, Math.max(0, row.endDate! - row.startDate!) / SECOND] as const);
   const wasSkipped = rows.length > 0 && rows.every(({ state }) => state === "skipped");
   return {
     attempts: [wasSkipped ? "skip" : "success"],
     skips: [],
-    seconds: total / (tried.length || 1) / SECOND,
+    seconds: timed.reduce((sum, [, seconds]) => sum + seconds, 0) / (timed.length || 1),
+    secondsByIndex: Object.fromEntries(timed.filter(([mapIndex]) => mapIndex >= 0)),
   };
 }
 

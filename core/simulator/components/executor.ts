@@ -16,10 +16,14 @@ type Placement = { kind: "free"; worker: string | null } | Obstacle;
 export const runsLocally = ({ settings: { executor } }: World): boolean =>
   executor === "local" || executor === "sequential";
 
+const scriptedWaitOf = (world: World, row: TaskInstance): number => toMs(world.scriptOf(row).queued ?? 0);
+
 export function handOver(world: World, ids: number[]): void {
   const { executor, podStartMs } = world.settings;
   world.queued.value = [...world.queued.value, ...ids];
   requestLaunch(world, world.now + (executor === "kubernetes" ? podStartMs : 0));
+  for (const ms of new Set(ids.map((id) => scriptedWaitOf(world, world.instance(id)))))
+    if (ms > 0) requestLaunch(world, world.now + ms);
   if (runsLocally(world)) return;
   for (const id of ids) {
     const at = world.now + toMs(AIRFLOW.queuedTimeout);
@@ -36,8 +40,11 @@ export function placeOf(world: World, row: TaskInstance): Placement {
 
 function machineFor(world: World, row: TaskInstance): Placement {
   const { executor, podStartMs, workers } = world.settings;
+  const queuedAt = world.events[row.since]!.at;
+  const scripted = queuedAt + scriptedWaitOf(world, row);
+  if (scripted > world.now) return { kind: "script", until: scripted };
   if (executor === "kubernetes") {
-    const until = world.events[row.since]!.at + podStartMs;
+    const until = queuedAt + podStartMs;
     const pod = `pod-${row.taskId}${row.mapIndex < 0 ? "" : `-${row.mapIndex}`}-${row.tryNumber}`;
     return until > world.now ? { kind: "pod", until } : { kind: "free", worker: pod };
   }

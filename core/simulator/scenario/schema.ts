@@ -58,6 +58,7 @@ const behaviour = {
   skips: v.optional(list(text)),
   seconds: v.optional(seconds),
   secondsByIndex: v.optional(dictionary(seconds, mapIndex)),
+  queued: v.optional(seconds),
   defers: v.optional(seconds),
   reschedules: v.optional(list(seconds)),
   response: v.optional(response),

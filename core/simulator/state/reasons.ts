@@ -19,7 +19,7 @@ export type Assumption = { of: "work" } | { of: "event"; trigger: string } | { o
 /** What keeps a queued task instance from starting. */
 export type Obstacle =
   | { kind: "stopped"; service: Service }
-  | { kind: "pod"; until: number }
+  | { kind: "pod" | "script"; until: number }
   /** `stopped` lists the workers that would take from the queue if they were running. */
   | { kind: "no-worker"; queue: string; stopped: string[] }
   | { kind: "workers-busy"; queue: string };

@@ -57,7 +57,7 @@ function atObstacle(obstacle: Obstacle): Place {
   if (obstacle.kind === "stopped") return atService(obstacle.service);
   if (obstacle.kind === "pod")
     return { part: "executor", advice: "Look at the pod: is its image pulled, and has a node room for it?" };
-  if (obstacle.kind === "workers-busy")
+  if (obstacle.kind !== "no-worker")
     return { part: "supervisor", advice: "Look at the number of workers, and at their concurrency." };
   const [worker] = obstacle.stopped;
   if (worker === undefined)

@@ -122,7 +122,8 @@ function successClause(
 
 function obstacleClause(obstacle: Obstacle): string {
   if (obstacle.kind === "stopped") return `${SERVICE_NAMES[obstacle.service]} is stopped`;
-  if (obstacle.kind === "pod") return `its pod is not ready until ${isoDate(obstacle.until)}`;
+  if ("until" in obstacle)
+    return `${obstacle.kind === "pod" ? "its pod is not ready" : "it is scripted to stay queued"} until ${isoDate(obstacle.until)}`;
   const queue = `the queue ${quote(obstacle.queue)}`;
   if (obstacle.kind === "workers-busy") return `every worker that takes from ${queue} is full`;
   return obstacle.stopped.length
