@@ -39,7 +39,10 @@ function maskedHeaders(headers: Record<string, string>): Record<string, string> 
 }
 
 export function runWithoutSecrets(run: RunReport, filter: SecretFilter): RunReport {
-  const text = (value: string): string => filter.text(value).kept;
+  // Most tasks of a large run have the same reason.
+  const seen = new Map<string, string>();
+  const text = (value: string): string =>
+    seen.get(value) ?? seen.set(value, filter.text(value).kept).get(value)!;
   const json = <Value>(value: Value, name?: string): Value => {
     try {
       return value === undefined ? value : (filter.json(value as JsonValue, name).kept as Value);
