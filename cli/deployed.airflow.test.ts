@@ -108,3 +108,20 @@ test("every log, try and XCom can be read", async () => {
       .replace(/http:\/\/[^\s"\\]+/g, "http://airflow.example"),
   );
 });
+
+test("every request so far is one that Airflow's OpenAPI file describes", async () => {
+  const { paths } = await (await fetch(`${airflow.url}/openapi.json`)).json();
+  const endpoints = Object.entries(paths).map(([path, { get }]) => ({
+    pattern: new RegExp(`^${path.replace(/\{\w+\}/g, "[^/]+")}$`),
+    names: get?.parameters?.map(({ name }) => name),
+  }));
+  const isDescribed = (target) => {
+    const { pathname, searchParams } = new URL(`/api/v2${target}`, airflow.url);
+    const given = [...searchParams.keys()];
+    return endpoints.some(
+      ({ pattern, names }) => pattern.test(pathname) && names && given.every((name) => names.includes(name)),
+    );
+  };
+  expect(replies.size).toBeGreaterThan(500);
+  expect([...replies.keys()].filter((target) => !isDescribed(target))).toEqual([]);
+});

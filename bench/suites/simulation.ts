@@ -1,3 +1,5 @@
+import type { AirflowApi } from "../../core/deployed/api.ts";
+import { DeployedRuns } from "../../core/deployed/source.ts";
 import type { DagGraph } from "../../core/graph/graph.ts";
 import { formatCount } from "../../core/limits.ts";
 import { explore } from "../../core/simulator/analysis/explore.ts";
@@ -66,11 +68,45 @@ async function* scriptedRows(shape: ShapeName, seed: number, quick: boolean): As
   }
 }
 
+/** From the replies to a sentence for every task. The first task failed, and the API answers at once. */
+async function realRunRow(size: number, seed: number): Promise<Row> {
+  const { dag, input } = await load("layered", size, "loop", seed);
+  const { view } = await simulate({
+    dags: [dag],
+    scenario: {
+      now: NOW,
+      dags: { [dag.id]: { skipHandlers: true, tasks: { [dag.tasks[0]!.id]: { attempts: ["fail"] } } } },
+    },
+  });
+  const run = { ...view.run(0)!, runAfter: 0, conf: {}, versions: [] };
+  const rows = view
+    .instances(0)
+    .map((row) => ({ ...row, queuedAt: row.tries[0]?.startDate ?? null, rendered: {} }));
+  const none = async (): Promise<never[]> => [];
+  const api = {
+    runs: async () => [run],
+    instances: async () => rows,
+    events: none,
+    xcomOwners: none,
+    log: none,
+  };
+  const deployed = { graph: dag, version: null, paused: false, defaultArgs: [], bundleFolder: "" };
+  const ours = await timed(async () => {
+    const source = new DeployedRuns(api as unknown as AirflowApi, deployed);
+    const { id } = (await source.open())!;
+    for (const each of source.instances(id))
+      if (!source.isAccountedFor(each.id) || !source.sentence(each.id))
+        throw new Error(source.sentence(each.id));
+  });
+  return { measure: "Reasons for a real run", input, ours };
+}
+
 export const suite: Suite = {
   name: "simulation",
   async *run({ seed, quick }) {
     await timedRun(scripted((await load("layered", 2_000, "loop", seed)).dag));
     for (const shape of SHAPE_NAMES) yield* scriptedRows(shape, seed, quick);
+    for (const size of [1_000, 5_000]) yield await realRunRow(size, seed);
     for (const style of ["loop", "written out"] as const) {
       for (const size of [100, 1_000]) {
         const { dag, files, input } = await load("layered", size, style, seed);

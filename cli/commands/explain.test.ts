@@ -7,6 +7,7 @@ import { afterAll, beforeEach, expect, inject, onTestFinished, test, vi } from "
 import { relayedAirflow } from "../../core/deployed/relay.ts";
 import { runsOf } from "../../core/deployed/source.ts";
 import { DAG_FILES } from "../../core/deployed/testing/nights.ts";
+import { connect } from "../airflow/connect.ts";
 import { mockAirflow, TOKEN } from "../testing/mock-airflow.ts";
 import { folderWith } from "../testing/run-command.ts";
 import { startOpen } from "../testing/start-open.ts";
@@ -73,9 +74,17 @@ test.each([
   expect(stderr).not.toContain("lovelace");
 });
 
-test("diff compares a TypeScript Dag too, and its code cannot see the token", async () => {
+test("the credentials leave the environment, which the project's code would inherit", () => {
+  vi.stubEnv("AIRFLOW_USERNAME", "ada").stubEnv("AIRFLOW_PASSWORD", "lovelace");
+  connect(airflow.url);
+  expect(
+    Object.keys(process.env).filter((name) => /^AIRFLOW_(?:TOKEN|USERNAME|PASSWORD)$/.test(name)),
+  ).toEqual([]);
+});
+
+test("diff compares a TypeScript Dag too", async () => {
   const code = `import { Bundle, Dag } from "@apache-airflow/ts-sdk";
-const dag = new Dag("changing", { description: process.env.AIRFLOW_TOKEN });
+const dag = new Dag("changing");
 dag.task("start", async () => {})().before(dag.task("new_name", async () => {}, { pool: "gpu" })());
 await new Bundle(dag).serve();`;
   const { stdout } = await dagwright(

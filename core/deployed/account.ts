@@ -156,6 +156,9 @@ export class Account {
         at = each.outcome ? (each.endDate ?? each.startDate) : each.startDate;
         steps.push([at, () => this.#endTry(id, state, index)]);
       }
+      // A mark keeps the date of the verdict that it replaces, which the tasks after it have gone by.
+      if (course.tries.length === 0 && row.endDate !== null && row.endDate < (course.overruledBy?.at ?? 0))
+        steps.push([row.endDate, () => this.#takeOwnVerdict(id)]);
       if (!course.isOwn) {
         const fallback = (): number =>
           row.startDate !== null && seen.run.endDate !== null
@@ -188,6 +191,15 @@ export class Account {
       tryReason(world, { ...before, ...changes, state }, course);
     const row = setState(world, before, state, reason, "api-server", changes);
     if (state === "failed") this.#firstFailure ??= row;
+  }
+
+  #takeOwnVerdict(id: number): void {
+    const row = this.world.instance(id);
+    const choice = this.#notChosen(row);
+    const verdict = choice ? ({ state: "skipped", reason: choice } as const) : judge(this.world, row);
+    if (typeof verdict === "object") setState(this.world, row, verdict.state, verdict.reason, "scheduler");
+    else if (verdict === "ready" && this.world.taskOf(row).graph.empty)
+      setState(this.world, row, "success", { kind: "empty" }, "scheduler");
   }
 
   #decide(id: number, reason: Reason | undefined): void {

@@ -51,8 +51,18 @@ export function graphOfRun(seen: SeenRun): DagGraph {
     const source = upstreamOf(id).find((from) => lengthOf(firstOf(from)?.values.get(RETURN_KEY)) === count);
     const state = firstOf(id)?.row.state;
     if (mapped) {
+      // One that never expanded was stopped by its source, or was ready before that had given its list.
+      const suspects = indexed.length === 0 ? upstreamOf(id) : [];
       const task =
-        source ?? (indexed.length === 0 ? upstreamOf(id).find((from) => isAlike(from, state)) : undefined);
+        source ??
+        suspects.find((from) => isAlike(from, state)) ??
+        suspects.find(
+          (from) =>
+            state === "upstream_failed" &&
+            !told.get(from)?.mapped &&
+            !branchingOf(told.get(from)!) &&
+            Array.isArray(firstOf(from)?.values.get(RETURN_KEY)),
+        );
       return { length: task === undefined ? count : { task } };
     }
     // The API does not call a task in a mapped group mapped.

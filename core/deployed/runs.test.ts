@@ -97,6 +97,11 @@ describe("why", () => {
     expect(["load", "report"].map((name) => source.isAccountedFor(idOf(name)))).toEqual([true, false]);
   });
 
+  test("a mark on a task that never ran leaves the run's end accounted for", async () => {
+    const { source, id } = await open("branching", "marked_join");
+    expect(source.runSentence(id)).toMatch(/^Success: every leaf .* since marked `polish` as success/);
+  });
+
   test("a run of another version says so, and keeps the task that the Dag has lost", async () => {
     const { source, id } = await open("changing", "old");
     expect(source.unseen(id)).toEqual([expect.stringMatching(/^This run is of version 1 .* which is 2/)]);

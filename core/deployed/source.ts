@@ -78,7 +78,12 @@ export class DeployedRuns implements WithReasons {
       const dagId = this.#dag.graph.id;
       const latest = await this.#api.runs({ dagId, limit: LISTED_RUNS });
       const names = new Set(latest.map(({ runId }) => runId));
-      for (const run of this.#listed.values()) {
+      for (const [id, run] of this.#listed) {
+        // It may have been deleted.
+        if (!names.has(run.runId) && !this.#held.has(id)) {
+          this.#listed.delete(id);
+          continue;
+        }
         const older =
           !names.has(run.runId) && isUnderWay(run) && (await this.#api.run({ dagId, runId: run.runId }));
         if (older) latest.push(older);
@@ -250,7 +255,7 @@ export class DeployedRuns implements WithReasons {
   #told(why: Why | undefined, sentence: string): Why {
     const chain = (why?.chain ?? []).map((link) => {
       const { id, since } = link.instance as TaskInstance;
-      const isPresent = this.#account(runOfInstance(id))?.world.instance(id).since === since;
+      const isPresent = this.#account(runOfInstance(id))?.world.instances.get(id)?.since === since;
       return { ...link, moment: 0, sentence: isPresent ? this.sentence(id) : link.sentence };
     });
     return {

@@ -23,11 +23,11 @@ export function pythonDate(time: number, separator = "T"): string {
     .replace("T", separator);
 }
 
-/** The seconds in an ISO duration of days or less, such as `PT30S`. */
+/** The seconds in an ISO duration with no months, such as `PT30S`. */
 export function durationSeconds(text: string): number {
-  const units: Record<string, number> = { D: 86_400, H: 3_600, M: 60, S: 1 };
+  const units: Record<string, number> = { Y: 365 * 86_400, D: 86_400, H: 3_600, M: 60, S: 1 };
   let seconds = 0;
-  for (const [, amount, unit] of text.matchAll(/([\d.]+)([DHMS])/g))
+  for (const [, amount, unit] of text.matchAll(/([\d.]+)([YDHMS])/g))
     seconds += Number(amount) * units[unit!]!;
   return seconds;
 }

@@ -33,7 +33,7 @@ test("the deployed code is unchanged, and what was not seen is said", async () =
   const { dags, changed, text } = await compare();
   expect([dags.length, changed]).toEqual([18, []]);
   expect(text).toMatch(
-    /code of the tasks was not compared.*does not tell inputs.*more Dags that seem to come from other code/s,
+    /code of the tasks was not compared.*does not tell time zones.*more Dags that seem to come from other code/s,
   );
   expect(text).not.toContain("No change");
 });
@@ -86,6 +86,20 @@ test.each([
   ];
   const { dags } = await compare(edits, { change: details("gate", fields), dagId: "gate" });
   expect(dags.map((dag) => dag.status)).toEqual([status]);
+});
+
+test.each([
+  ['start_date=pendulum.datetime(2026, 1, 1, tz="Asia/Tokyo")', { start_date: "2025-12-31T15:00:00Z" }],
+  ["start_date=datetime.now() + timedelta(milliseconds=5)", { start_date: "2026-01-01T10:11:12.131415Z" }],
+  ["dagrun_timeout=timedelta(days=400, seconds=1.5)", { dag_run_timeout: "P1Y35DT1.5S" }],
+  ['dag_display_name="gate", doc_md="One\\ntwo"', { doc_md: "\n    One\n    two\n" }],
+])("%s is what the API gives as %j", async (options, fields) => {
+  const edits = [
+    ["import time\n", "import time, pendulum\n"],
+    ['DAG("gate")', `DAG("gate", ${options})`],
+  ];
+  const { dags } = await compare(edits, { change: details("gate", fields), dagId: "gate" });
+  expect(dags.map(({ status }) => status)).toEqual(["unchanged"]);
 });
 
 test("a default of the deployment's is no change, and a default_args that has gone is one", async () => {

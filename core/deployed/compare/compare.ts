@@ -24,7 +24,7 @@ export interface DeployedDiff extends ProjectDiff {
 }
 
 const UNTOLD =
-  "Airflow's API does not tell inputs, operators' arguments, groups, edge labels, branching, setups, outlets or callbacks, nor options such as `failFast`, `maxRetryDelay` and `maxActiveTisPerDag`.";
+  "Airflow's API does not tell time zones, inputs, operators' arguments, groups, edge labels, branching, setups, outlets or callbacks, nor options such as `failFast`, `maxRetryDelay` and `maxActiveTisPerDag`.";
 
 const named = (dags: { id: string }[]): string => listOf(dags.map(({ id }) => quote(id)));
 const endsIn = (path: string, end: string): boolean => path === end || path.endsWith(`/${end}`);

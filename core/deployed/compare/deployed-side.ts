@@ -5,8 +5,9 @@ import { DAG_OPTIONS, type OptionInfo, TASK_OPTIONS } from "../../../sdk/options
 import { type AssetCondition, namesAsset } from "../../graph/assets.ts";
 import { cronFields } from "../../graph/cron.ts";
 import { isSameValue } from "../../graph/facts.ts";
-import type { DagGraph, Edge, JsonValue, MapLength, Options, Task } from "../../graph/graph.ts";
+import type { DagGraph, Edge, JsonValue, Options, Task } from "../../graph/graph.ts";
 import { topologyOf } from "../../graph/topology.ts";
+import { sourcesOf } from "../../simulator/components/dag-processor.ts";
 import { TOLD_OF_DAG, TOLD_OF_TASK } from "../rest/dag.ts";
 
 /** What a deployment has wherever the code sets nothing, if that is not Airflow's own default. */
@@ -21,10 +22,15 @@ function plain(name: string, value: Value): Value {
   if (value === null || value === "") return undefined;
   if (name === "tags" && Array.isArray(value))
     return value.length > 0 ? [...new Set(value)].sort() : undefined;
+  // A start with a part of a second was read from the clock, and moves with each parse.
+  if (name === "startDate" && Date.parse(`${value}`) % 1_000) return "now";
   if (name.endsWith("Date") && typeof value === "string") return Date.parse(value);
   // Airflow 3.1 has only a switch.
   if (name === "retryExponentialBackoff") return Boolean(value);
-  return typeof value === "string" ? value.trim() : value;
+  // A strategy of the user's is told by its whole path, and read by its class's name.
+  if (name === "weightRule") return `${value}`.split(".").at(-1)!.toLowerCase();
+  // Since 3.13, Python takes the indentation out of a docstring.
+  return typeof value === "string" ? value.trim().replace(/^[ \t]+/gm, "") : value;
 }
 
 /** `unset` gives what the code's Dag would have in Airflow for an option that it does not set. */
@@ -43,9 +49,6 @@ const defaultIn = (table: Record<string, OptionInfo>, name: string): Value => ta
 /** A decorator or a class. The SDK's functions, and the private class behind a decorator, cannot be held against another. */
 const isComparable = (type: string | undefined): type is string => /^(?:@task|[A-Z]\w*$)/.test(type ?? "");
 const spelling = (type: string): string => type.replace(/^@task\.python$/, "@task");
-
-const sourcesOf = (length: MapLength): string[] =>
-  typeof length === "number" ? [] : "task" in length ? [length.task] : length.of.flatMap(sourcesOf);
 
 function taskSide(own: Task, told: Task, dags: { own: DagGraph; told: DagGraph }, defaults: Options): Task {
   const { tasks, incoming } = topologyOf(dags.told);
@@ -67,7 +70,9 @@ function taskSide(own: Task, told: Task, dags: { own: DagGraph; told: DagGraph }
   }
   const [ownType, toldType] = [own.operator?.type, told.operator?.type];
   const isOtherType =
-    isComparable(ownType) && isComparable(toldType) && spelling(ownType) !== spelling(toldType);
+    isComparable(ownType) &&
+    isComparable(toldType) &&
+    ![spelling(toldType), told.operator!.arguments.class].includes(spelling(ownType));
   const isKept = own.mapped && (told.mapped || own.mapped.group !== undefined);
   const hasSources = sourcesOf(own.mapped?.length ?? 0).every((id) => tasks.has(id));
   return {
@@ -143,14 +148,15 @@ export function deployedSide(own: DagGraph, told: DagGraph, defaults: Defaults):
   const { schedule, ...timing } = scheduleSide(own, told);
   const { schedule: _, ...options } = overlaid(own.options, told.options, Object.keys(TOLD_OF_DAG), (name) =>
     // Where the Dag has no dates, those of its tasks' defaults become its own.
-    name.endsWith("Date") ? own.taskDefaults?.[name] : (defaults.dag[name] ?? defaultIn(DAG_OPTIONS, name)),
+    name.endsWith("Date")
+      ? own.taskDefaults?.[name]
+      : ({ dagDisplayName: own.id, ...defaults.dag }[name] ?? defaultIn(DAG_OPTIONS, name)),
   );
   const params = Object.entries(told.params ?? {});
   return {
     ...own,
     ...timing,
     options: { ...options, ...(schedule !== undefined && { schedule }) },
-    timeZone: told.timeZone,
     params: Object.fromEntries(params),
     tasks,
     groups: own.groups.map((group) => ({ ...group, tasks: group.tasks.filter((id) => kept.has(id)) })),

@@ -47,6 +47,7 @@ const condition: v.GenericSchema<unknown, AssetCondition> = v.lazy(() => {
   ]);
 });
 
+/** Its `timezone` is left out: Airflow 3.1 gives UTC there, whatever the Dag's is. */
 export const dagDetails = v.object({
   dag_id: v.string(),
   dag_display_name: text,
@@ -56,7 +57,6 @@ export const dagDetails = v.object({
   relative_fileloc: text,
   description: text,
   timetable_summary: text,
-  timezone: text,
   asset_expression: v.fallback(maybe(condition), null),
   tags: v.nullish(v.array(v.object({ name: v.string() })), []),
   max_active_tasks: number,
@@ -180,14 +180,12 @@ export function bareTask(id: string): Task {
 }
 
 function taskOf(told: ToldTask): Task {
-  // As the code spells it: a class may give itself any other name.
-  const type = told.operator_name?.startsWith("@")
-    ? told.operator_name
-    : (told.class_ref?.class_name ?? told.operator_name);
+  const type = told.operator_name;
   return {
     ...bareTask(told.task_id),
     options: optionsOf(TOLD_OF_TASK, told),
-    ...(type !== null && { operator: { type, arguments: {} } }),
+    // A class may give itself another name.
+    ...(type !== null && { operator: { type, arguments: { class: told.class_ref?.class_name ?? type } } }),
     // What it is mapped over is not told.
     ...(told.is_mapped && { mapped: { length: 1 } }),
     ...(told.trigger_rule === "all_done_setup_success" && { teardown: { failsRun: false } }),
@@ -216,7 +214,6 @@ export function deployedDag(details: Details, { tasks }: v.InferOutput<typeof da
       entry,
       language: "python",
       options: { ...optionsOf(TOLD_OF_DAG, details), ...schedule.options },
-      timeZone: details.timezone === null || details.timezone === "UTC" ? undefined : details.timezone,
       params: paramsOf(details.params),
       tasks: tasks.map(taskOf),
       groups: [],

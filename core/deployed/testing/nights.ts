@@ -29,6 +29,7 @@ export const NIGHTS = [
   ["etl", "marked_late", {}, { mark: ["load", "failed"] }],
   ["etl", "marked_skip", { extract: ["skip"] }, { mark: ["extract", "success"] }],
   ["branching", "gloss", { choice: "gloss" }],
+  ["branching", "marked_join", { choice: "gloss" }, { mark: ["polish", "success"] }],
   ["branching", "matte", { choice: "matte" }],
   ["branching", "neither"],
   ["branching", "both", { choice: ["gloss", "matte"], polish: ["fail"] }],

@@ -68,7 +68,7 @@ const TASK_DEFAULTS = defaultsOf(TASK_OPTIONS);
 const UNSCRIPTED: Script = {};
 const NO_CHOICES: readonly JsonValue[] = [];
 
-function sourcesOf(length: MapLength): string[] {
+export function sourcesOf(length: MapLength): string[] {
   if (typeof length === "number") return [];
   return "task" in length ? [length.task] : length.of.flatMap(sourcesOf);
 }
