@@ -102,6 +102,13 @@ function scriptOf(
   };
 }
 
+function markOf(
+  { taskId, mapIndex }: { taskId: string; mapIndex: number },
+  state: "success" | "failed" | "skipped",
+): Action {
+  return { op: "mark", task: taskId, ...(mapIndex >= 0 && { mapIndex }), state };
+}
+
 /** Each is taken when the replay next comes to rest. */
 function actionsOf(account: Account, event: RunEvent): Action[] {
   const { byId, tasks } = account.world.dag(account.graph.id);
@@ -116,12 +123,9 @@ function actionsOf(account: Account, event: RunEvent): Action[] {
   if (event.op === "mark-run") {
     const ended = [...account.courses.values()].filter(({ overruledBy }) => overruledBy === event);
     // Downstream first, or the first mark would let the others start.
-    return ended.reverse().map(({ seen: { row } }) => ({
-      op: "mark",
-      task: row.taskId,
-      ...(row.mapIndex >= 0 && { mapIndex: row.mapIndex }),
-      state: row.state === "skipped" ? row.state : event.state,
-    }));
+    return ended
+      .reverse()
+      .map(({ seen: { row } }) => markOf(row, row.state === "skipped" ? row.state : event.state));
   }
   if (event.op !== "clear") return [];
   const roots = tasks
@@ -165,14 +169,24 @@ function scenarioOf(account: Account, own: DagScenario): Scenario {
 }
 
 /** The instances that end otherwise than they did, upstream first, when it is played on the deployed Dag. */
-async function strayed(account: Account, own: DagScenario): Promise<string[]> {
+async function strayed(
+  account: Account,
+  own: DagScenario,
+): Promise<{ rows: TaskInstance[]; names: string[] }> {
   const scenario = JSON.parse(JSON.stringify(scenarioOf(account, { ...own, skipHandlers: true })));
   const session = new Session({ dags: [account.graph], scenario });
   await session.play();
   const played = new Map(session.view.instances(0).map((row) => [nameOf(row), row.state]));
-  const rows = [...account.courses.keys()].map((id) => account.world.instance(id));
-  const names = rows.filter((row) => played.get(nameOf(row)) !== row.state).map(nameOf);
-  return session.view.run(0)?.state === account.seen.run.state ? names : [...names, "the run"];
+  const rows = [...account.courses.keys()]
+    .map((id) => account.world.instance(id))
+    .filter((row) => played.get(nameOf(row)) !== row.state);
+  return {
+    rows,
+    names: [
+      ...rows.map(nameOf),
+      ...(session.view.run(0)?.state === account.seen.run.state ? [] : ["the run"]),
+    ],
+  };
 }
 
 /** The run's conf and results with their secrets masked, and a name for each that had one. */
@@ -217,7 +231,16 @@ export async function replayOf(account: Account, files?: ReadonlyMap<string, str
     tasks: Object.fromEntries(scripts),
     ...(actions.length > 0 && { actions }),
   };
-  const others = await strayed(account, own);
+  let { rows, names: others } = await strayed(account, own);
+  // Up to Airflow 3.1 a decider also skips a task that has started. A mark does that by any version's rules.
+  const lateSkips = rows
+    .filter(({ reason }) => reason.kind === "not-chosen")
+    .map((row) => markOf(row, "skipped"));
+  if (lateSkips.length > 0) {
+    const withSkips = [...actions, ...lateSkips];
+    const { names } = await strayed(account, { ...own, actions: withSkips });
+    if (names.length < others.length) [own.actions, others] = [withSkips, names];
+  }
   return {
     scenario: JSON.parse(JSON.stringify(scenarioOf(account, own))),
     notes: [

@@ -186,6 +186,17 @@ describe("a replay", () => {
     expect(statesOf(view, 0)).toEqual({ ...statesOf(source, id), both: "success" });
   });
 
+  test("skips a task that had started when its decider ended, as Airflow 3.1 did", async () => {
+    const { source, id } = await open("gate", "shut", (_, body) => {
+      for (const task of body.tasks ?? []) if (task.task_id === "tidy") task.trigger_rule = "always";
+    });
+    const { scenario, notes } = await source.replay(id);
+    expect([scenario.dags.gate.actions, notes]).toEqual([
+      [{ op: "mark", task: "tidy", state: "skipped" }],
+      [],
+    ]);
+  });
+
   test("without the audit log, plays what came after the Clear", async () => {
     const { source, id } = await open("etl", "cleared", refusing("/eventLogs"));
     const { scenario, notes } = await source.replay(id);

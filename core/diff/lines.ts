@@ -182,7 +182,7 @@ export function sectionsOf({ dags }: Pick<ProjectDiff, "dags">): Section[] {
 }
 
 /** One sentence on the whole. It says "No change" only if nothing is left open. */
-export function verdictOf({ dags, unexplained, unseen, problems }: ProjectDiff): string {
+export function verdictOf({ dags, unexplained, unseen, problems, lacking }: ProjectDiff): string {
   const counts = (["changed", "added", "removed", "unchanged"] as const)
     .map((status) => ({ status, count: dags.filter((diff) => diff.status === status).length }))
     .filter(({ count }) => count > 0);
@@ -190,5 +190,6 @@ export function verdictOf({ dags, unexplained, unseen, problems }: ProjectDiff):
     return `${counts.map(({ status, count }, at) => `${at === 0 ? plural(count, "Dag") : count} ${status}`).join(", ")}.`;
   if (dags.length === 0 && problems.length > 0) return "No Dag could be compared.";
   if (unexplained.length + unseen.length === 0) return NO_CHANGE;
-  return `Nothing was seen to differ in ${plural(dags.length, "Dag")}, but not all of the change is accounted for.`;
+  const caveat = lacking ? "as far as Airflow's API tells" : "but not all of the change is accounted for";
+  return `Nothing was seen to differ in ${plural(dags.length, "Dag")}, ${caveat}.`;
 }

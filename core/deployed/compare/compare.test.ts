@@ -35,7 +35,7 @@ test("the deployed code is unchanged, and what was not seen is said", async () =
   expect(text).toMatch(
     /code of the tasks was not compared.*does not tell time zones.*more Dags that seem to come from other code/s,
   );
-  expect(text).not.toContain("No change");
+  expect(text).toMatch(/Nothing was seen to differ in 18 Dags, as far as Airflow's API tells\.$/);
 });
 
 test("tasks, edges, options, schedule and behaviour", async () => {
