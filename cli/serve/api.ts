@@ -34,12 +34,17 @@ function textsIn(project: DiskProject): Map<string, string> {
   return textsOf(listFiles(project.root, walkProject(project)));
 }
 
-export function folderApi(project: DiskProject, watcher: Watcher, python?: PythonInfo): Api {
+export function folderApi(
+  project: DiskProject,
+  watcher: Watcher,
+  python?: PythonInfo,
+  airflow?: string,
+): Api {
   const { root, entry } = project;
   const nothing = v.object({});
   const removedModes = new Map<string, number>();
   return new Map([
-    ["info", call(nothing, (): FolderInfo => ({ root, entry, name: basename(root), python }))],
+    ["info", call(nothing, (): FolderInfo => ({ root, entry, name: basename(root), python, airflow }))],
     [
       "files",
       call(v.object({ known: v.array(v.tuple([v.string(), v.string()])) }), ({ known }) => {

@@ -56,6 +56,11 @@ export class DeployedRuns implements WithReasons {
     this.#dag = dag;
   }
 
+  /** The newest version, as Airflow tells it. */
+  get dag(): DeployedDag {
+    return this.#dag;
+  }
+
   /** Reads a run, by default the newest, with its reasons and results. Undefined if there is no such run. */
   open(runId?: string): Promise<Run | undefined> {
     return this.#inTurn(async () => {

@@ -8,6 +8,8 @@ export interface FolderInfo {
   entry?: string;
   /** Under `--python`, the interpreter that reads the folder. */
   python?: PythonInfo;
+  /** Under `--airflow`, that Airflow's address. */
+  airflow?: string;
 }
 
 export interface PythonInfo {

@@ -8,6 +8,8 @@ export interface Machine {
   root: string;
   /** Whether Python tasks run there too. */
   hasPython: boolean;
+  /** The address of the Airflow that the command reads, under `--airflow`. */
+  airflow?: string;
   ask<Answer>(name: string, input: object): Promise<Answer>;
   /** It gets there even as the page closes. */
   tell(name: string, input: object): void;

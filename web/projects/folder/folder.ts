@@ -38,7 +38,7 @@ function watchFolder(home: string, changed: () => void): () => void {
 /** As of the last listing, which for the first one is before the folder is open. */
 let unopened: [string, string][] = [];
 
-function folderHome({ root, name, entry, python }: FolderInfo): Home {
+function folderHome({ root, name, entry, python, airflow }: FolderInfo): Home {
   const id = `folder:${root}`;
   let last: Map<string, ListedFile> | undefined;
   async function read(): Promise<Map<string, string>> {
@@ -62,7 +62,7 @@ function folderHome({ root, name, entry, python }: FolderInfo): Home {
     name,
     entry,
     engine: python && { python, spawn: spawnOnServer, render: (question) => ask("render", question) },
-    machine: { root, hasPython: python !== undefined, ask, tell },
+    machine: { root, hasPython: python !== undefined, airflow, ask, tell },
     read,
     write: (changes) => ask("save", changes),
     move: (move) => ask("move", move),
