@@ -9,6 +9,7 @@ import { isDirective, withDirectivesKept } from "./directives.ts";
 import { whyEdgeIsUnsafe } from "./guards/new-edge.ts";
 import { hasUnseenSiblings } from "./guards/optional-ends.ts";
 import { whyUnseenIsLost } from "./guards/unseen-code.ts";
+import { whyCycleElsewhere } from "./guards/unseen-cycle.ts";
 import { inlineHelper } from "./naming/inline.ts";
 import { reflowed } from "./reflow.ts";
 import { ScriptDraft } from "./script-draft.ts";
@@ -97,7 +98,8 @@ export const typescriptWriter: LanguageWriter = {
     return (
       lost ??
       removed.map((id) => whyStillLookedUp(ScriptDraft.of(draft), id)).find(Boolean) ??
-      steps.map((step) => whyEdgeIsUnsafe(ScriptDraft.of(draft), ScriptDraft.of(next), step)).find(Boolean)
+      steps.map((step) => whyEdgeIsUnsafe(ScriptDraft.of(next), step)).find(Boolean) ??
+      whyCycleElsewhere(ScriptDraft.of(draft), ScriptDraft.of(next), steps)
     );
   },
   hasUnseenSiblings: (draft, task) => hasUnseenSiblings(ScriptDraft.of(draft), task),

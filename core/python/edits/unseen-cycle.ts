@@ -51,12 +51,7 @@ export function whyCycleElsewhere(
   next: PythonDraft,
   steps: Step[],
 ): Refusal | undefined {
-  const edges = steps.flatMap((step) => {
-    if (step.type === "move-order-edge") return { ...step, [step.end]: step.id };
-    return step.type === "add-order-edge" || step.type === "add-data-edge" ? step : [];
-  });
-  const unseen = edges.length > 0 ? unseenLinks(source) : [];
-  const culprit = edges.map((edge) => culpritOfCycle(next.draft.dag, unseen, edge)).find(Boolean);
+  const culprit = culpritOfCycle(source.draft.dag, next.draft.dag, steps, () => unseenLinks(source));
   return (
     culprit && refuseAt(culprit, "conditional", cycleElsewhere(`\`${textOf(culprit).split(/[\r\n]/)[0]}\``))
   );

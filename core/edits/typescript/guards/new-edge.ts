@@ -3,10 +3,9 @@ import type { Step } from "../../step.ts";
 import type { ScriptDraft } from "../script-draft.ts";
 import { whyTypeIsCircular } from "./circular-type.ts";
 import { whyEndMayBeAbsent } from "./optional-ends.ts";
-import { whyCycleElsewhere } from "./unseen-cycle.ts";
 
 /** The harm that a trial cannot see in an edge that a step draws. `next` has the edge. */
-export function whyEdgeIsUnsafe(draft: ScriptDraft, next: ScriptDraft, step: Step): Refusal | undefined {
+export function whyEdgeIsUnsafe(next: ScriptDraft, step: Step): Refusal | undefined {
   if (step.type !== "add-order-edge" && step.type !== "add-data-edge" && step.type !== "add-branch-edge")
     return undefined;
   const drawings = next.dag.declaredEdges
@@ -14,7 +13,6 @@ export function whyEdgeIsUnsafe(draft: ScriptDraft, next: ScriptDraft, step: Ste
     .flatMap(({ drawn }) => drawn.map((trace) => next.calls(trace)));
   return (
     whyEndMayBeAbsent(next, [step.from, step.to], drawings) ??
-    whyCycleElsewhere(draft, next, step) ??
     drawings.map(([call]) => call && whyTypeIsCircular(next, call)).find(Boolean)
   );
 }

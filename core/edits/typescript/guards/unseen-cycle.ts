@@ -4,6 +4,7 @@ import { addUnder } from "../../../lists-by-key.ts";
 import { isScript } from "../../../project/resolve.ts";
 import type { Refusal } from "../../outcome.ts";
 import { culpritOfCycle, cycleElsewhere, type End, type Link } from "../../proof/unseen-cycle.ts";
+import type { Step } from "../../step.ts";
 import { definitionOf } from "../naming/imports.ts";
 import { chainRoot } from "../naming/values.ts";
 import { refuseAt } from "../refusals.ts";
@@ -83,12 +84,8 @@ function unseenLinks(draft: ScriptDraft): Link<Spot>[] {
   return links;
 }
 
-/** `next` has the edge. */
-export function whyCycleElsewhere(
-  draft: ScriptDraft,
-  next: ScriptDraft,
-  edge: { from: string; to: string },
-): Refusal | undefined {
-  const culprit = culpritOfCycle(next.dag, unseenLinks(draft), edge);
+/** `next` has the edges that the steps draw. */
+export function whyCycleElsewhere(draft: ScriptDraft, next: ScriptDraft, steps: Step[]): Refusal | undefined {
+  const culprit = culpritOfCycle(draft.dag, next.dag, steps, () => unseenLinks(draft));
   return culprit && refuseAt("conditional", cycleElsewhere(quoted(culprit)), culprit);
 }
