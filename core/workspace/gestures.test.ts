@@ -118,13 +118,17 @@ for (const n of [1, 2]) {
     expect(edges).toContain("a2>b2");
   });
 
-  test("does not take sibling data edges with it", async () => {
+  test.each([false, true])("moves alone if it carries data, with all: %s", async (all) => {
     const fed = body.replace(
       /start\.before.*/,
       "dag.task(city, async ({ n }: { n: number }) => n)({ n: start });",
     );
-    const outcome = await after(fed, { ...move, input: "n", newTo: "other", all: true });
-    expect(outcome).toMatchObject({ code: "shared-site", text: dagFile(fed) });
+    expect(await after(fed, { ...move, input: "n", newTo: "other", all })).toMatchObject({
+      ok: true,
+      edges: ["start>oslo(n)", "start>other(n)", "start>pune(n)"],
+      // lima's handler still reads the input that lost its edge.
+      problems: ["unwired-input"],
+    });
   });
 });
 
