@@ -180,6 +180,32 @@ test("ids that are keywords, start with a digit, name built-ins or join to the s
   expect(typeErrorsOf(built.files, built.evaluation)).toEqual([]);
 });
 
+test.each(["apache-airflow-ts-sdk", "@apache-airflow/ts-sdk"])(
+  "a file that has no import of the SDK yet gets the project's, %s",
+  async (sdk) => {
+    const project = {
+      "main.ts": `import { Bundle, Dag } from "${sdk}";
+import { fill } from "./fill.js";
+const dag = new Dag("d");
+fill(dag);
+await new Bundle(dag).serve();
+`,
+      "fill.js": `export function fill(dag) {
+  const a = dag.task("a", async () => 1)();
+  const b = dag.task("b", async () => 2)();
+  a.before(b);
+}
+`,
+    };
+    const { files } = await editAll(project, [
+      { op: "set-label", from: "a", to: "b", label: "then" },
+      { op: "new-dag", id: "more", file: "more.ts" },
+    ]);
+    expect(files["fill.js"]).toContain(`import { Label } from "${sdk}";`);
+    expect(files["more.ts"]).toContain(`import { Dag } from "${sdk}";`);
+  },
+);
+
 test("code that reads the clock or draws at random is edited under one frozen run", async () => {
   const source = `${PRELUDE}const a = dag.task("a", async () => 1, { priorityWeight: Math.random(), startDate: new Date() })();
 const b = task("b");`;

@@ -10,11 +10,12 @@ import { styleOf } from "../syntax/style.ts";
 import { type Reference, sdkName } from "./imports.ts";
 
 function typeOf(draft: ScriptDraft, target: Target, at: Spot): Reference {
-  if (target === null) return sdkName(at, "Dag", "root", true);
+  if (target === null) return sdkName(draft, at, "Dag", "root", true);
   const kind = draft.task(target)?.kind ?? "taskGroup";
-  if (kind !== "if" && kind !== "switch" && kind !== "taskGroup") return sdkName(at, "TaskRef", "root", true);
+  if (kind !== "if" && kind !== "switch" && kind !== "taskGroup")
+    return sdkName(draft, at, "TaskRef", "root", true);
   // Version 1.0.0 does not export the types of groups and deciders.
-  const { text, edits } = sdkName(at, "Dag", "root", true);
+  const { text, edits } = sdkName(draft, at, "Dag", "root", true);
   return { text: `ReturnType<${text}[${printString(at.file, kind)}]>`, edits };
 }
 

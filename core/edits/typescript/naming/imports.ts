@@ -208,15 +208,29 @@ function throughNamespace(
   return namespace && { text: `${namespace.local.name}.${name}`, edits: [] };
 }
 
-/** Names an export of the SDK, from the package name that the file already uses. */
-export function sdkName(at: Spot, name: string, module: "root" | "hitl" = "root", isType = false): Reference {
-  const all = importsOf(at.file).filter(({ node }) => sdkModuleOf(node.source.value));
-  const imports = all.filter(({ node }) => sdkModuleOf(node.source.value) === module);
+/** The SDK has two package names, and a project installs one: that which the file uses, else the first that another does. */
+export function sdkPackageFor(draft: ScriptDraft, file: ParsedFile): string {
+  const others = draft.evaluation.sites.map((site) => site.file).filter(isScript);
+  for (const path of new Set([file.path, ...others]))
+    for (const { value } of importsOf(draft.file(path)).map(({ node }) => node.source))
+      if (sdkModuleOf(value)) return value.startsWith(OLD_SDK_PACKAGE) ? OLD_SDK_PACKAGE : SDK_PACKAGE;
+  return SDK_PACKAGE;
+}
+
+/** Names an export of the SDK. */
+export function sdkName(
+  draft: ScriptDraft,
+  at: Spot,
+  name: string,
+  module: "root" | "hitl" = "root",
+  isType = false,
+): Reference {
+  const imports = importsOf(at.file).filter(({ node }) => sdkModuleOf(node.source.value) === module);
   const known = imports
     .flatMap(({ node }) => node.specifiers)
     .find((each) => importedName(each) === name && isUsableAt(each.local.name, at, isType));
   if (known) return { text: known.local.name, edits: [] };
-  const sdk = all[0]?.node.source.value.startsWith(OLD_SDK_PACKAGE) ? OLD_SDK_PACKAGE : SDK_PACKAGE;
+  const sdk = sdkPackageFor(draft, at.file);
   const specifier = module === "root" ? sdk : `${sdk}/${module}`;
   return throughNamespace(imports, name, at, isType) ?? addImport(at, name, name, specifier, isType, imports);
 }

@@ -27,6 +27,7 @@ export function newTaskOptions({ dag }: Pick<ScriptDraft, "dag">): Options {
 
 /** A decider may be given the text of its handler and its inputs. */
 export function printTask(
+  draft: ScriptDraft,
   { name, kind, options, operator }: Task,
   container: string,
   at: Spot,
@@ -44,7 +45,7 @@ export function printTask(
   const maker =
     kind === "handler"
       ? undefined
-      : sdkName(at, OPERATOR_FUNCTIONS[kind], kind === "trigger" ? "root" : "hitl");
+      : sdkName(draft, at, OPERATOR_FUNCTIONS[kind], kind === "trigger" ? "root" : "hitl");
   const body = maker
     ? `${maker.text}(${printJson(file, operator!.arguments)})`
     : `async () => ${doneText(file)}`;
@@ -104,7 +105,7 @@ export function addTask(
           place,
           Math.max(ready, last),
           freshName(block, name, "task"),
-          printTask(task, texts[0]!, block),
+          printTask(draft, task, texts[0]!, block),
           apart,
         ),
       ];

@@ -74,6 +74,7 @@ export function* copyTask(
       (part) => part && textAt(part, indent),
     );
     const { text, edits } = printTask(
+      draft,
       { ...task, name },
       textOf(receiverOf(declared!) ?? declared!),
       called!,

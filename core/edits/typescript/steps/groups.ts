@@ -59,7 +59,7 @@ export async function* addGroup(
 }
 
 /** Lets a helper's parameter take a group as well as a Dag. Undefined if it needs more than both have. */
-function widen(receiver: Spot, { parameter }: Slot): TextEdit[] | undefined {
+function widen(draft: ScriptDraft, receiver: Spot, { parameter }: Slot): TextEdit[] | undefined {
   const name = is(parameter, "AssignmentPattern") ? parameter.node.left : parameter!.node;
   if (name.type !== "Identifier") return undefined;
   const { file } = receiver;
@@ -67,7 +67,7 @@ function widen(receiver: Spot, { parameter }: Slot): TextEdit[] | undefined {
   if (!styleOf(file).isTyped || /\||Pick</.test(annotation)) return [];
   const methods = new Set(referencesTo(bindingNamedBy(receiver)!).map((use) => methodOf(callOn(use))));
   if (![...methods].every((method) => method === "task" || method === "taskGroup")) return undefined;
-  const dag = sdkName(receiver, "Dag", "root", true);
+  const dag = sdkName(draft, receiver, "Dag", "root", true);
   const type = `: Pick<${dag.text}, ${[...methods].map((method) => printString(file, method!)).join(" | ")}>`;
   return [
     ...dag.edits,
@@ -89,7 +89,7 @@ function receiverFor(draft: ScriptDraft, id: string, moved: Set<string>): Receiv
   const isShared =
     [...moved].filter((each) => declaredAt(draft, each)[0] === site).length < draft.runs(site!);
   const slot = isShared ? slotBehind(draft, own) : undefined;
-  const widened = slot && widen(spot, slot);
+  const widened = slot && widen(draft, spot, slot);
   if (!widened) return own;
   const given = argumentIn(slot)?.spot;
   const write = (text: string): TextEdit[] => [

@@ -9,11 +9,11 @@ import { argumentsOf, isCall, methodOf, receiverOf, type Spot, textOf, wrapped }
 import { insertAt, replace, replaceRange } from "../syntax/text.ts";
 import { addOrderEdge, endChoices, isLabel, labelled } from "./order-edges.ts";
 
-function relabel(end: Spot, label: string | undefined): TextEdit[] {
+function relabel(draft: ScriptDraft, end: Spot, label: string | undefined): TextEdit[] {
   const { file, node, parent } = end;
   if (!isLabel(parent)) {
     if (node.type === "SpreadElement") return [];
-    const { text, edits } = labelled(end, label, "");
+    const { text, edits } = labelled(draft, end, label, "");
     return text
       ? [...edits, insertAt(file, node.start!, text.slice(0, -1)), insertAt(file, node.end!, ")")]
       : [];
@@ -21,7 +21,7 @@ function relabel(end: Spot, label: string | undefined): TextEdit[] {
   const isOldForm = methodOf(parent) !== "on";
   if (!isOldForm && lengthOf(parent) > 1) {
     if (node.type === "SpreadElement" && label !== undefined) return [];
-    const { text, edits } = labelled(end, label, textOf(end));
+    const { text, edits } = labelled(draft, end, label, textOf(end));
     return [...edits, ...removeItem(end), ...append(wrapped(parent).parent!, text)];
   }
   if (label === undefined) {
@@ -50,7 +50,7 @@ export async function* setLabel(
   let isConditional = false;
   for (const choice of choices.at(-1)!.slice(0, 4)) {
     const ends = [...others, ...choice];
-    const edits = ends.flatMap((end) => relabel(end, label));
+    const edits = ends.flatMap((end) => relabel(draft, end, label));
     const stray = edits.length > 0 && ends.map((end) => whyEndMayDiffer(draft, end, edge)).find(Boolean);
     if (stray) isConditional = true;
     yield stray || { edits };

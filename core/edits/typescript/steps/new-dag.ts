@@ -1,10 +1,16 @@
-import { SDK_PACKAGE } from "../../../../sdk/package.ts";
 import { isScript } from "../../../project/resolve.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
 import type { Step } from "../../step.ts";
 import type { Attempt, Attempts } from "../../writer.ts";
-import { addImportLine, imports, importsOf, sdkName, specifierFor } from "../naming/imports.ts";
+import {
+  addImportLine,
+  imports,
+  importsOf,
+  sdkName,
+  sdkPackageFor,
+  specifierFor,
+} from "../naming/imports.ts";
 import { isFinal } from "../naming/new-statement.ts";
 import type { ScriptDraft } from "../script-draft.ts";
 import { isTaken, variableName } from "../syntax/identifiers.ts";
@@ -47,17 +53,17 @@ function write(
   const serves = !bundle && isServedHere && draft.evaluation.dags.every((dag) => dag.entry !== file.path);
   const needed = serves ? ["Bundle", "Dag"] : ["Dag"];
   const isBlank = importsOf(file).length === 0;
-  const names = needed.map((each) => (isBlank ? { text: each, edits: [] } : sdkName(root, each)));
+  const names = needed.map((each) => (isBlank ? { text: each, edits: [] } : sdkName(draft, root, each)));
   const edits = names.flatMap((each) => each.edits);
   const declaration = `${isServedHere ? "" : "export "}const ${name} = new ${names.at(-1)!.text}(${printString(model, id)}, ${printJson(model, options)})${semicolon}`;
   const paragraphs = serves
     ? [declaration, `await new ${names[0]!.text}(${name}).serve()${semicolon}`]
     : [declaration];
   if (isBlank && file.program.body.length > 0)
-    edits.push(addImportLine(file, printBraces(file, needed), SDK_PACKAGE));
+    edits.push(addImportLine(file, printBraces(file, needed), sdkPackageFor(draft, file)));
   else if (isBlank)
     paragraphs.unshift(
-      `import ${printBraces(model, needed)} from ${printString(model, SDK_PACKAGE)}${semicolon}`,
+      `import ${printBraces(model, needed)} from ${printString(model, sdkPackageFor(draft, file))}${semicolon}`,
     );
 
   const end =

@@ -38,9 +38,9 @@ const LONG_CALL = 80;
 /** How many ways to pick an argument at each of an edge's sites are worth a trial. */
 const MAX_CHOICES = 12;
 
-export function labelled(at: Spot, label: string | undefined, text: string): Reference {
+export function labelled(draft: ScriptDraft, at: Spot, label: string | undefined, text: string): Reference {
   if (label === undefined) return { text, edits: [] };
-  const name = sdkName(at, "Label");
+  const name = sdkName(draft, at, "Label");
   return { ...name, text: `${name.text}.of(${printString(at.file, label)}).on(${text})` };
 }
 
@@ -96,7 +96,7 @@ async function* joinNameless(draft: ScriptDraft, { from, to, label }: EdgeId): A
     );
     if (holder || runs > 1 || !isCall(call) || !isShort(call)) continue;
     const attempts = writeAt(draft, other, { spot: call, outer }, (name) => {
-      const { text, edits } = labelled(call, label, name);
+      const { text, edits } = labelled(draft, call, label, name);
       return { edits: [...edits, ...append(call, text)] };
     });
     for await (const attempt of attempts) {
@@ -117,10 +117,15 @@ export async function* addOrderEdge(
     const [upstream, downstream] = place.texts as [string, string];
     const call = openCall(draft, edge, place);
     if (call) {
-      const { text, edits } = labelled(call, label, methodOf(call) === "before" ? downstream : upstream);
+      const { text, edits } = labelled(
+        draft,
+        call,
+        label,
+        methodOf(call) === "before" ? downstream : upstream,
+      );
       yield { edits: [...place.edits, ...edits, ...append(call, text)] };
     }
-    const { text, edits } = labelled(place.block, label, downstream);
+    const { text, edits } = labelled(draft, place.block, label, downstream);
     yield drawStatement(
       draft,
       { ...place, edits: [...place.edits, ...edits] },

@@ -89,7 +89,7 @@ class TypeWriter {
     if (definition && !is(from, "ImportDeclaration"))
       return bindingAt(this.#draft, definition, this.#at, true);
     const module = is(from, "ImportDeclaration") ? sdkModuleOf(from.node.source.value) : SDK_TYPES.get(name);
-    if (module) return sdkName(this.#at, name, module, true);
+    if (module) return sdkName(this.#draft, this.#at, name, module, true);
     const isSameHere = bindingOf(name, this.#at)?.declaration.node === binding?.declaration.node;
     return isSameHere && (binding || BUILT_IN.test(name)) ? { text: name, edits: [] } : undefined;
   }
@@ -227,7 +227,8 @@ export function resultType(
   given: string | undefined,
   at: Spot,
 ): Reference {
-  if (task?.kind === "approval" || task?.kind === "hitl") return sdkName(at, "HITLResult", "hitl", true);
+  if (task?.kind === "approval" || task?.kind === "hitl")
+    return sdkName(draft, at, "HITLResult", "hitl", true);
   const [signature] = task ? signaturesOf(draft, task) : [];
   const alias = given === undefined ? undefined : parsedStatement(`type Given = ${given};`);
   const isType = is(alias, "TSTypeAliasDeclaration") && alias.file.comments.length === 0;
