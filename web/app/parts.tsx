@@ -18,6 +18,7 @@ import { learnCommands } from "../learn/commands.ts";
 import { projectCommands } from "../projects/commands.ts";
 import { ComparisonNote } from "../projects/compare/changes.tsx";
 import { runCommands } from "../run/commands.ts";
+import { SourceSwitch } from "../run/deployed/later.tsx";
 import { RunOnCanvas } from "../run/on-canvas.tsx";
 import { startRuns } from "../run/start.ts";
 import { startCodeLinks } from "../state/code-links.ts";
@@ -32,7 +33,14 @@ export { TopBar } from "./top-bar.tsx";
 
 export function OverCanvas(): ReactNode {
   return (
-    <CanvasOverlay note={<ComparisonNote />}>
+    <CanvasOverlay
+      note={
+        <>
+          <SourceSwitch />
+          <ComparisonNote />
+        </>
+      }
+    >
       <RunOnCanvas />
     </CanvasOverlay>
   );

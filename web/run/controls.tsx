@@ -6,6 +6,8 @@ import { useMachine } from "../state/machine.ts";
 import { useGraph } from "../state/workspace.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
+import { DeployedControls } from "./deployed/later.tsx";
+import { useDeployed } from "./deployed/store.ts";
 import { isEarlier } from "./earlier-runs.ts";
 import { player, shownRun, useRun, useRunSource, useSession, useStaleness } from "./store.ts";
 import { dateText, shortDuration } from "./text.tsx";
@@ -79,6 +81,7 @@ function Status(): ReactNode {
 export function RunControls(): ReactNode {
   useRunSource();
   const { machine } = useMachine();
+  if (useDeployed(({ visit }) => visit !== undefined)) return <DeployedControls />;
   return (
     <div className="row run-controls">
       <CommandButton id="run.play" look="primary" />

@@ -3,6 +3,7 @@
 import { withScript } from "../../core/simulator/public/scenario.ts";
 import type { Fix } from "../../core/simulator/public/session.ts";
 import { perform } from "../state/gestures.ts";
+import { isDeployedShown } from "./deployed/store.ts";
 import { showInstance } from "./navigate.ts";
 import { editAnswer } from "./scenario/answer-dialog.tsx";
 import { setStopped } from "./scenario/deployment.ts";
@@ -14,7 +15,8 @@ export async function applyFix(fix: Fix): Promise<void> {
   if (fix.kind === "action")
     return fix.action.op === "start" ? setStopped(fix.action.component, false) : apply(fix.action, fix.run);
   if (fix.kind === "intent") {
-    if (await perform(fix.intent, fix.dagId)) await restart();
+    // A run of the present scenario would say nothing of the real run that the fix is for.
+    if ((await perform(fix.intent, fix.dagId)) && !isDeployedShown()) await restart();
   } else if (fix.kind === "scenario") {
     await changeScenario((scenario) => ({ ...scenario, ...fix.scenario }));
     await restart();

@@ -4,6 +4,7 @@ import { hasActions, hasReasons } from "../../core/runs/extras.ts";
 import { awaitingInput, type Run, type RunSource } from "../../core/runs/source.ts";
 import { listOf, quote } from "../../core/words.ts";
 import { IconButton } from "../ui/icon-button.tsx";
+import { DeployedNotes } from "./deployed/later.tsx";
 import { LoneHandlers } from "./handlers.tsx";
 import { showInstance } from "./navigate.ts";
 import { useRaceAlert } from "./races.tsx";
@@ -92,6 +93,7 @@ export function RunOnCanvas(): ReactNode {
       <LoneHandlers />
       <AwaitingInput />
       <RunWarning />
+      <DeployedNotes />
     </>
   );
 }

@@ -6,6 +6,7 @@ import { type DagScenario, lookUp } from "../../core/simulator/public/scenario.t
 import { setRunOverlay, type TaskInRun, useRunOverlay } from "../state/run-overlay.ts";
 import { useScenario } from "../state/scenario.ts";
 import { useGraph } from "../state/workspace.ts";
+import { isDeployedShown } from "./deployed/store.ts";
 import { earlierSessionOf } from "./earlier-runs.ts";
 import { usePlayback } from "./playback.ts";
 import { scenarioInForce } from "./run-point.ts";
@@ -59,7 +60,8 @@ let whatIfsDrawn: DagScenario | undefined;
 export function drawWhatIfs(): void {
   const dagId = useGraph.getState().dag?.id ?? "";
   const earlier = earlierSessionOf(useRun.getState().source);
-  const part = lookUp((earlier?.exportScenario() ?? scenarioInForce()).dags, dagId);
+  const scenario = isDeployedShown() ? {} : (earlier?.exportScenario() ?? scenarioInForce());
+  const part = lookUp(scenario.dags, dagId);
   if (part === whatIfsDrawn) return;
   whatIfsDrawn = part;
   // One that was set in this run is known to be in time. With other code, one from a file may not be.

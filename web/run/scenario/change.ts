@@ -13,14 +13,14 @@ export async function changeScenario(
 }
 
 /** For a change that may throw away what the user had set. */
-export function replaceScenario(scenario: Scenario, message: string): void {
+export function replaceScenario(scenario: Scenario, message: string, details?: string[]): void {
   const before = useScenario.getState().scenario;
   setScenario(scenario);
   const perform = (): void =>
     useScenario.getState().scenario === scenario
       ? setScenario(before)
       : notify({ tone: "error", message: "Cannot undo. The scenario has been changed since." });
-  notify({ tone: "done", message, action: { label: "Undo", perform } });
+  notify({ tone: "done", message, details, action: { label: "Undo", perform } });
 }
 
 export async function runWithoutHandlers(dagId: string): Promise<void> {

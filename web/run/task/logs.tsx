@@ -1,9 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { type Instance, isOfNote, type LogLine, type RunSource } from "../../../core/runs/source.ts";
-import { PlaceLink } from "../../editor/place-link.tsx";
 import { VirtualList } from "../../ui/virtual-list.tsx";
-import { clockText, cut } from "../text.tsx";
+import { showInstance } from "../navigate.ts";
+import { clockText, cut, instanceName } from "../text.tsx";
+import { FrameLink } from "./frame-link.tsx";
 import { useTry } from "./tries.tsx";
+
+const LOG_END = 8;
 
 export function LogText({ line }: { line: LogLine }): ReactNode {
   const { level, message, frames = [] } = line;
@@ -17,12 +20,36 @@ export function LogText({ line }: { line: LogLine }): ReactNode {
           frames.slice(0, 20).map((frame, depth) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: a recursion repeats a frame
             <p key={depth} className="muted caller">
-              at {frame.name} <PlaceLink place={frame} />
+              at {frame.name} <FrameLink frame={frame} />
             </p>
           ))}
       </div>
-      {!hasStack && frames[0] && <PlaceLink place={frames[0]} />}
+      {!hasStack && frames[0] && <FrameLink frame={frames[0]} />}
     </>
+  );
+}
+
+/** The last lines that a try printed, up to its error. What follows that is from callbacks and listeners. */
+export function LogEnd({ source, row }: { source: RunSource; row: Instance }): ReactNode {
+  const lines = source.logs(row.id, row.tryNumber)?.filter(({ line }) => isOfNote(line));
+  if (lines?.length === 0) return null;
+  const failure = lines?.findIndex(({ line }) => line.failure) ?? -1;
+  const upToError = failure < 0 ? lines : lines!.slice(0, failure + 1);
+  return (
+    <section className="log-end" aria-label="The end of the log">
+      <p className="muted">
+        The end of the log of <code>{instanceName(row)}</code>.{" "}
+        <button type="button" className="link" onClick={() => showInstance(row, "Logs")}>
+          See all of it
+        </button>
+      </p>
+      {upToError?.slice(-LOG_END).map(({ line }, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a log may repeat a line
+        <div key={at} className="line">
+          <LogText line={line} />
+        </div>
+      )) ?? <p className="muted">Fetching the log…</p>}
+    </section>
   );
 }
 

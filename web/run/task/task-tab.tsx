@@ -62,7 +62,7 @@ function RunSummary({ source, run }: { source: RunSource; run: Run }): ReactNode
       ) : (
         <WhyView
           why={source.whyRun(run.id)}
-          hint="Select a task for its reasons, lifecycle, logs and XCom."
+          hint={`Select a task for its reasons, ${hasHistory(source) ? "lifecycle, " : ""}logs and XCom.`}
         />
       )}
     </>

@@ -2,14 +2,16 @@ import { CornerDownRight, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Link, Why } from "../../../core/runs/extras.ts";
 import type { Instance } from "../../../core/runs/source.ts";
-import { PlaceLink } from "../../editor/place-link.tsx";
 import { useApplies } from "../../state/pauses.ts";
 import { StateBadge } from "../../ui/state-badge.tsx";
+import { useDeployed } from "../deployed/store.ts";
 import { applyFix } from "../fixes.ts";
 import { selectInstance } from "../navigate.ts";
 import { RaceList } from "../races.tsx";
 import { player } from "../store.ts";
 import { instanceName, Sentence } from "../text.tsx";
+import { FrameLink } from "./frame-link.tsx";
+import { LogEnd } from "./logs.tsx";
 
 /** Of a longer chain, this many links are shown at each end. */
 const ENDS = 3;
@@ -26,14 +28,14 @@ function Cause({ link: { instance, sentence, moment, frames } }: { link: Link })
       <button
         type="button"
         className="button cause"
-        title="Go to this task, at the moment it came into this state"
+        title={`Go to this task${moment > 0 ? ", at the moment it came into this state" : ""}`}
         onClick={go}
       >
         <code className="clip">{instanceName(instance)}</code>
         <StateBadge state={instance.state} />
       </button>
       <p>
-        <Sentence>{sentence}</Sentence> {frames?.[0] && <PlaceLink place={frames[0]} />}
+        <Sentence>{sentence}</Sentence> {frames?.[0] && <FrameLink frame={frames[0]} />}
       </p>
     </li>
   );
@@ -74,15 +76,18 @@ function FixButton({ fix }: { fix: Why["fixes"][number] }): ReactNode {
 
 /** `own` is the instance in question, which heads its chain. */
 export function WhyView({ why, own, hint }: { why: Why; own?: Instance; hint?: string }): ReactNode {
+  const deployed = useDeployed(({ visit }) => visit?.source);
+  const first = why.chain.at(-1)?.instance;
   const thrownAt = own && why.chain[0]?.frames?.[0];
   const causes = why.chain.slice(own ? 1 : 0);
   const fixes = [...new Map(why.fixes.map((fix) => [fix.label, fix])).values()].slice(0, MOST_FIXES);
   return (
     <div className="why">
       <p>
-        <Sentence>{why.sentence}</Sentence> {thrownAt && <PlaceLink place={thrownAt} />}
+        <Sentence>{why.sentence}</Sentence> {thrownAt && <FrameLink frame={thrownAt} />}
       </p>
       {causes.length > 0 && <Chain links={causes} />}
+      {deployed && first && first.tries.length > 0 && <LogEnd source={deployed} row={first} />}
       {fixes.length > 0 && (
         <div className="row fixes">
           {fixes.map((fix) => (
