@@ -20,6 +20,8 @@ export abstract class LiveProcess {
   #exit: ProcessOutput | undefined;
   /** The real time less the simulation's, from when it was ready. */
   #offset = 0;
+  /** What it has done since the simulation's clock last moved. */
+  #instant = { now: Number.NaN, ranMs: 0, asked: new Set<string>() };
   #changed: (() => void) | undefined;
 
   /** Resolves once the process is ready for its task, or has ended. No simulated time passes meanwhile. */
@@ -36,10 +38,19 @@ export abstract class LiveProcess {
     if (command.type === "frames") for (const frame of command.frames) this.reply(frame, command.now);
     if (command.type === "signal") this.signal(command.signal);
     const nextTimer = command.now + SLICE_MS;
+    if (command.now !== this.#instant.now) this.#instant = { now: command.now, ranMs: 0, asked: new Set() };
+    const began = performance.now();
     await this.until(
       () => this.hasSpoken(),
       command.type === "clock" ? nextTimer + this.#offset - performance.now() : SLICE_MS,
     );
+    this.#instant.ranMs += performance.now() - began;
+    const { ranMs, asked } = this.#instant;
+    const requests = this.#outputs.flatMap((each) => (each.type === "frame" ? each.frame[1].type : []));
+    // A request takes no simulated time, so one that polls must wait for the clock, or that would never move.
+    if (ranMs >= SLICE_MS && requests.some((type) => asked.has(type)))
+      return { outputs: [], nextTimer: command.now + Math.round(ranMs) };
+    for (const type of requests) asked.add(type);
     // Its log comes by other ways than its messages, and must not be cut short by the terminal one.
     if (this.#terminal) await this.until(() => false, WIND_DOWN_MS);
     const outputs = [
