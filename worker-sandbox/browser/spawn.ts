@@ -44,6 +44,7 @@ export function spawnInFrame<Api>(scriptUrl: string): GuestWorker<Api> {
       frame.remove();
     },
   };
+  port1.addEventListener("message", ({ data }) => worker.onMessage?.(data));
   frame.onload = async () => {
     try {
       frame.contentWindow?.postMessage(await script, "*", [port2]);

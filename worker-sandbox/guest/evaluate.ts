@@ -20,7 +20,6 @@ import { renamingOf } from "../../sdk/arg-names.ts";
 import { createLocator } from "./locator.ts";
 import { mentionsOfRun } from "./mentions.ts";
 import { type ParseRun, runForParsing } from "./parse-run.ts";
-import { progress } from "./progress.ts";
 import { standInProblems } from "./stand-in-problems.ts";
 
 /** The same conditions give the same graph, even from code that reads the clock or draws at random. */
@@ -189,7 +188,6 @@ export async function tryProject(project: Project, conditions: Conditions): Prom
     return { evaluation, mentions, complete };
   }
   for (const entry of entries) {
-    progress.onFileStart();
     const run = await runForParsing({ files, entry, ...conditions });
     for (const { message, place } of run.process.absences.values()) {
       evaluation.problems.push({ code: "absent-api", severity: "warning", message, ...place });

@@ -8,7 +8,7 @@ import type { GraphGuest, SandboxRequest, SentRequest } from "../guest/graph-gue
 import { Decoder } from "../wire/decode.ts";
 import { fileChangesBetween } from "../wire/file-changes.ts";
 import { decodeSurvey } from "../wire/survey.ts";
-import { answerOf, type GuestWorker, started } from "./guest-worker.ts";
+import { answerOf, type GuestWorker, started, type WorkerStopped } from "./guest-worker.ts";
 
 type Worker = GuestWorker<GraphGuest>;
 
@@ -44,7 +44,7 @@ export class GraphSandbox implements Engine {
         await this.#ask(request, (guest, sent) => guest.evaluate(sent), signal),
       );
     } catch (error) {
-      const file = request.entry ?? [...request.files.keys()][0] ?? ".";
+      const file = (error as WorkerStopped).file ?? request.entry ?? [...request.files.keys()][0] ?? ".";
       const problem = {
         code: "sandbox-stopped",
         severity: "error",
@@ -115,5 +115,6 @@ export class GraphSandbox implements Engine {
 }
 
 function stopped(error: unknown): string {
-  return `The sandbox was stopped. ${(error as Error).message.replace(/\.$/, "")}.`;
+  const { file, message } = error as WorkerStopped;
+  return `The sandbox was stopped${file ? ` while it ran ${file}` : ""}. ${message.replace(/\.$/, "")}.`;
 }

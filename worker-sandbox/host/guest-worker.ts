@@ -1,4 +1,5 @@
 import { LIMITS } from "../../core/limits.ts";
+import type { Progress } from "../guest/progress.ts";
 
 /** A running guest, wherever it is hosted. */
 export interface GuestWorker<Api> {
@@ -7,13 +8,25 @@ export interface GuestWorker<Api> {
   ready?: Promise<unknown>;
   /** Called if the worker dies, where its host can tell. */
   onCrash?: (error: Error) => void;
-  /** When it last began a file, or waited for another process. Each has limits of its own, so the time counts from then. */
+  /** Called with every message that the worker sends. */
+  onMessage?: (message: Partial<Progress> | null) => void;
+  /** When it last waited for another process. That has limits of its own, so the time counts from then. */
   lastWaited?(): number;
   terminate(): void;
 }
 
 /** The guards stop loops and calls at the limit. This is for what they cannot see, such as a regular expression. */
 const PATIENCE_MS = LIMITS.computeMs + 4_000;
+
+/** Why a worker gave no answer, with the file that it was running, if any. */
+export class WorkerStopped extends Error {
+  readonly file: string | undefined;
+
+  constructor(cause: Error, file: string | undefined) {
+    super(cause.message, { cause });
+    this.file = file;
+  }
+}
 
 /** Waits until a worker can be asked. One that fails to start is ended. */
 export async function started(worker: GuestWorker<unknown>): Promise<void> {
@@ -32,6 +45,7 @@ export async function started(worker: GuestWorker<unknown>): Promise<void> {
 /** Waits for a worker's answer. If none comes, the worker is ended and the error says why. */
 export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<T>): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
+  let file: string | undefined;
   const silence = new Promise<never>((_resolve, reject) => {
     const message = `The code ran out of memory, or did not stop at the limit of ${LIMITS.computeMs / 1000} s of computing`;
     const giveUp = (): void => {
@@ -41,13 +55,20 @@ export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<
     };
     timer = setTimeout(giveUp, PATIENCE_MS);
     worker.onCrash = reject;
+    worker.onMessage = (told) => {
+      if (told?.running === undefined) return;
+      file = typeof told.running === "string" ? told.running : undefined;
+      clearTimeout(timer);
+      timer = setTimeout(giveUp, PATIENCE_MS);
+    };
   });
   try {
     return await Promise.race([answer, silence]);
   } catch (error) {
     worker.terminate();
-    throw error;
+    throw new WorkerStopped(error as Error, file);
   } finally {
+    worker.onMessage = undefined;
     clearTimeout(timer);
   }
 }

@@ -10,11 +10,7 @@ import { diskFiles } from "./disk-files.ts";
 export function exposeToCommand(createApi: (disk: Files) => object): void {
   // A package may find the real global object, and must not find the network there.
   Object.defineProperties(globalThis, { fetch: { value: undefined }, WebSocket: { value: undefined } });
-  const { now } = Date;
-  const { lastFileStart = [] } = workerData;
-  progress.onFileStart = () => {
-    lastFileStart[0] = now();
-  };
+  progress.tell = (message) => parentPort!.postMessage(message);
   process.on("unhandledRejection", reportStrayError);
   process.on("uncaughtException", reportStrayError);
   expose(createApi(diskFiles(workerData.root)), nodeEndpoint(parentPort!));

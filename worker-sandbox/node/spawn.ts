@@ -12,18 +12,17 @@ export function builtProgram(name: string): URL {
 
 /** Starts one of the command's built workers, which must call `exposeToCommand`, on the project at `root`. */
 export function spawnInThread<Api>(name: string, root: string): GuestWorker<Api> {
-  const lastFileStart = new Float64Array(new SharedArrayBuffer(8));
   const thread = new Worker(builtProgram(name), {
-    workerData: { root, lastFileStart },
+    workerData: { root },
     // A test runner's own flags are not for this program, and some would stop it.
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: 128 },
   });
   const worker: GuestWorker<Api> = {
     api: wrap(nodeEndpoint(thread)) as Api,
-    lastWaited: () => lastFileStart[0]!,
     terminate: () => void thread.terminate(),
   };
+  thread.on("message", (message) => worker.onMessage?.(message));
   thread.on("error", (error) => worker.onCrash?.(error as Error));
   return worker;
 }

@@ -189,8 +189,9 @@ export class MixedEvaluator {
       },
       keys: () => files.keys(),
     };
-    progress.onFileStart();
+    progress.tell({ running: entry });
     const record = this.#reader.parse(request, { ...conditions, env, files: watched });
+    progress.tell({ running: null });
     const parse = { key, texts, record, varies: record.drew || record.clockWasRead };
     // Being stopped is no property of the text.
     if (record.fault?.code !== "limit" && record.fault?.code !== "python-stopped")
