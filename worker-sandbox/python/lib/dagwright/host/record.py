@@ -16,6 +16,7 @@ from dagwright.sdk.airflow_2 import context_keys
 from dagwright.sdk.assets import AssetCondition
 from dagwright.sdk.callables import CallsFunction, Parameters, parameters_of
 from dagwright.sdk.dag import DAG
+from dagwright.sdk.nodes import Node
 from dagwright.sdk.operator import OPTIONS, BaseOperator
 from dagwright.sdk.params import Deferred, Param, references_in, value_of
 from dagwright.sdk.stub import StubOperator, annotation_of, schema_of
@@ -139,6 +140,18 @@ def _branching(task: BaseOperator) -> Record | None:
     return {"by": "task-ids"} | ({"choices": choices} if choices else {})
 
 
+def _is_shown(node: Node, dag: DAG | None) -> bool:
+    """A group with no id, or one of another Dag, is no part of the graph, though its tasks and edges are."""
+    return bool(node.node_id) and node._dag is dag
+
+
+def _group_around(node: Node) -> str | None:
+    group = node.task_group
+    while group and not _is_shown(group, node._dag):
+        group = group.task_group
+    return group and group.group_id
+
+
 def _task(task: BaseOperator) -> Record:
     own = vars(task)
     given = task._inputs()
@@ -176,7 +189,7 @@ def _task(task: BaseOperator) -> Record:
     return {
         "id": task.task_id,
         "name": task._name,
-        "group": task.task_group and task.task_group.group_id,
+        "group": _group_around(task),
         "options": _options({name: own[name] for name in sorted(OPTIONS & own.keys())}),
         "operator": {
             "type": operator,
@@ -225,7 +238,7 @@ def record(dag: DAG) -> Record:
             {
                 "id": group.group_id,
                 "name": group._name,
-                "parent": group.parent_group and group.parent_group.group_id,
+                "parent": _group_around(group),
                 "prefixGroupId": bool(group.prefix_group_id),
                 "trace": group._trace,
             }
@@ -233,13 +246,18 @@ def record(dag: DAG) -> Record:
         ],
         "drawings": [
             {
-                "from": each.start.node_id,
-                "to": each.end.node_id,
+                "from": start.node_id,
+                "to": end.node_id,
                 "label": each.label and str(each.label),
-                "pairs": [(one.task_id, other.task_id) for one, other in each.pairs],
+                "pairs": [(one.task_id, other.task_id) for one, other in pairs],
                 "trace": each.trace,
             }
             for each in dag._drawings
+            for start, end, pairs in (
+                [(each.start, each.end, each.pairs)]
+                if _is_shown(each.start, dag) and _is_shown(each.end, dag)
+                else [(*pair, [pair]) for pair in each.pairs]
+            )
         ],
         "trace": dag._trace,
     }

@@ -169,6 +169,10 @@ class Mirror:
 
     def _copy_members(self, theirs: Any, ours: TaskGroup | None) -> None:
         for child in theirs.children.values():
+            if child.node_id is None:
+                # A group with no id is no part of the graph.
+                self._copy_members(child, ours)
+                continue
             if isinstance(child, real.TaskGroup):
                 member = self._copy_group(child, ours)
             elif (member := self.dag.task_dict.get(child.node_id)) is None:

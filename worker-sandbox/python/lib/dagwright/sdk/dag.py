@@ -227,11 +227,13 @@ class DAG:
     def _draw(
         self, start: Node, end: Node, before: list[BaseOperator], after: list[BaseOperator], label: str | None
     ) -> None:
+        # A group may hold the tasks of another Dag.
+        dag = (before[0]._dag if before else None) or self
         for one in before:
             for other in after:
-                self._link(one, other)
+                dag._link(one, other)
         pairs = [(one, other) for one in before for other in after]
-        self._drawings.append(Drawing(start, end, label, pairs, sites.trace()))
+        dag._drawings.append(Drawing(start, end, label, pairs, sites.trace()))
 
 
 def dag(dag_id_or_func: Any = None, **options: Any) -> Any:

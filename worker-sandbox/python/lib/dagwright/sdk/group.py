@@ -9,6 +9,7 @@ from dagwright.host.refusals import refuse
 from dagwright.host.sites import sites
 from dagwright.host.stand_ins import StandIn
 from dagwright.sdk.dag import DAG, declaring
+from dagwright.sdk.exceptions import DuplicateTaskIdFound
 from dagwright.sdk.nodes import Node, checked_id, next_free
 from dagwright.sdk.option_rules import TEXT, Rule, check_values
 from dagwright.sdk.params import references_in, reject_unknown
@@ -30,17 +31,15 @@ def _opaque() -> Any:
 
 
 def placement(dag: DAG | None, group: TaskGroup | None) -> tuple[DAG | None, TaskGroup | None]:
-    """Where a new task or group goes: what it names, else what is open."""
-    dag = dag or (group and group._dag) or (declaring.dags[-1] if declaring.dags else None)
-    if not group and declaring.groups and (not dag or declaring.groups[-1]._dag is dag):
-        group = declaring.groups[-1]
-    return dag or (group and group._dag), group
+    """Where a new task goes: what it names, else what is open. Airflow lets the group be another Dag's."""
+    group = group or (declaring.groups[-1] if declaring.groups else None)
+    return dag or (declaring.dags[-1] if declaring.dags else group and group._dag), group
 
 
 class TaskGroup(Node):
     def __init__(
         self,
-        group_id: str,
+        group_id: str | None,
         *,
         prefix_group_id: bool = True,
         parent_group: TaskGroup | None = None,
@@ -51,10 +50,13 @@ class TaskGroup(Node):
     ) -> None:
         vars(self).update(reject_unknown("TaskGroup", looks, _LOOKS))
         check_values(looks, _LOOK_RULES)
-        dag, parent = placement(dag, parent_group)
+        open_dag, parent = placement(None, parent_group)
+        dag = dag or (parent.dag if parent else open_dag)
         if not dag:
             raise RuntimeError("A TaskGroup can only be made inside a Dag")
-        name = checked_id(group_id, "group id", 200)
+        if parent and parent.dag is not dag:
+            raise RuntimeError(f"A group of Dag {dag.dag_id!r} cannot be inside one of {parent.dag.dag_id!r}")
+        name = "" if group_id is None else checked_id(group_id, "group id", 200)
         if "." in name:
             raise ValueError(f"The group id {name!r} may not hold a dot")
         prefix = parent.child_id("") if parent else ""
@@ -63,8 +65,10 @@ class TaskGroup(Node):
             # Airflow looks for earlier endings without the parent's prefix.
             name = next_free(name, name, taken)
         self._name = name
-        self.node_id = self.group_id = prefix + name
-        self.dag = self._dag = dag
+        self.node_id = name and prefix + name
+        self.group_id = self.node_id or None
+        self._dag = dag
+        self.dag: DAG = dag
         self.parent_group = self.task_group = parent
         self.prefix_group_id = prefix_group_id
         self.default_args: dict[str, Any] = {
@@ -79,10 +83,13 @@ class TaskGroup(Node):
         self._trace = sites.trace(self)
         if self._depth > limits["groupDepth"]:
             guard.halt(PastLimit(f"Stopped here, past the limit of {limits['groupDepth']} nested groups."))
-        dag._claim(self.group_id)
-        dag.task_group_dict[self.group_id] = self
+        if name:
+            dag._claim(self.node_id)
+            dag.task_group_dict[self.node_id] = self
+        elif (holder := parent or open_dag) and vars(holder).setdefault("_idless_group", self) is not self:
+            raise DuplicateTaskIdFound("Two task groups side by side cannot both have the id None")
         if parent:
-            parent.children[self.group_id] = self
+            parent.children[self.node_id] = self
 
     def __getattr__(self, name: str) -> Any:
         return unset_member(self, "group", name, _LOOKS)
@@ -106,7 +113,7 @@ class TaskGroup(Node):
     get_child_by_label = __getitem__
 
     def child_id(self, label: str) -> str:
-        return f"{self.group_id}.{label}" if self.prefix_group_id else label
+        return f"{self.group_id}.{label}" if self.prefix_group_id and self.group_id else label
 
     @property
     def roots(self) -> list[BaseOperator]:
@@ -155,7 +162,9 @@ class GroupFactory:
     def __init__(self, function: Callable[..., Any], options: dict[str, Any], fixed: dict[str, Any]) -> None:
         functools.update_wrapper(self, function)
         self.function = function
-        self._options = {"group_id": function.__name__, "add_suffix_on_collision": True, **options}
+        self._options: dict[str, Any] = {"add_suffix_on_collision": True, **options}
+        if options.get("group_id") is None:
+            self._options["group_id"] = function.__name__
         self._fixed = fixed
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
