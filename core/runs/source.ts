@@ -105,6 +105,8 @@ export interface LogLine {
   failure?: boolean;
   /** With `failure`: the absent package that the handler used, so that pinning a result can be offered. */
   standIn?: string;
+  /** With `failure`: it passed a limit of the sandbox, such as that on computing. */
+  pastLimit?: boolean;
 }
 
 export interface LogEntry {

@@ -116,6 +116,7 @@ describe("a handler ends only its own try, with the reason", () => {
     const { t, other } = await beside(body, {}, gist === "endless loop" ? { computeMs: 200 } : {});
     expect([t.state, t.returnValue, other.state]).toEqual(["failed", undefined, "success"]);
     expect(t.why).toContain(gist);
+    expect(t.stoppedBySandbox ?? false).toBe(/^(endless loop|limit of)/.test(gist));
     expect(t.failure.frames[0]).toMatchObject({ file: "main.ts", line: 3 });
   });
 

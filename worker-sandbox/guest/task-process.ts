@@ -1,6 +1,7 @@
 import { downstreamOf } from "../../core/graph/downstream.ts";
 import { formatCount, LIMITS } from "../../core/limits.ts";
 import type { ProcessCommand, ProcessOutput, ProcessReport } from "../../core/simulator/runtime.ts";
+import { SourceError } from "../../core/source/source-error.ts";
 import { bundleOf } from "../../sdk/bundle.ts";
 import type { BundleRecord } from "../../sdk/records.ts";
 import { RUNTIME_LOGGER, type RuntimeHost } from "../../sdk/runtime/host.ts";
@@ -149,6 +150,7 @@ export class TaskProcess {
       frames,
       failure: true,
       ...standIn,
+      ...(error instanceof SourceError && error.problem.code === "limit" && { pastLimit: true }),
     };
   }
 

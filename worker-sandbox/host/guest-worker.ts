@@ -17,14 +17,19 @@ export interface GuestWorker<Api> {
 
 /** The guards stop loops and calls at the limit. This is for what they cannot see, such as a regular expression. */
 const PATIENCE_MS = LIMITS.computeMs + 4_000;
+const SILENT = `The code ran out of memory, or did not stop at the limit of ${LIMITS.computeMs / 1000} s of computing`;
 
 /** Why a worker gave no answer, with the file that it was running, if any. */
 export class WorkerStopped extends Error {
   readonly file: string | undefined;
+  /** It ran out of time, or out of the memory that Node gives a thread. */
+  readonly isPastLimit: boolean;
 
   constructor(cause: Error, file: string | undefined) {
     super(cause.message, { cause });
     this.file = file;
+    this.isPastLimit =
+      cause.message === SILENT || ("code" in cause && cause.code === "ERR_WORKER_OUT_OF_MEMORY");
   }
 }
 
@@ -47,11 +52,10 @@ export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<
   let timer: ReturnType<typeof setTimeout> | undefined;
   let file: string | undefined;
   const silence = new Promise<never>((_resolve, reject) => {
-    const message = `The code ran out of memory, or did not stop at the limit of ${LIMITS.computeMs / 1000} s of computing`;
     const giveUp = (): void => {
       const left = worker.lastWaited ? worker.lastWaited() + PATIENCE_MS - Date.now() : 0;
       if (left > 0) timer = setTimeout(giveUp, left);
-      else reject(new Error(message));
+      else reject(new Error(SILENT));
     };
     timer = setTimeout(giveUp, PATIENCE_MS);
     worker.onCrash = reject;
@@ -66,7 +70,7 @@ export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<
     return await Promise.race([answer, silence]);
   } catch (error) {
     worker.terminate();
-    throw new WorkerStopped(error as Error, file);
+    throw new WorkerStopped(Object(error), file);
   } finally {
     worker.onMessage = undefined;
     clearTimeout(timer);

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { simulate } from "../../core/simulator/session.ts";
 import { createTaskWorkerApi } from "../guest/task-guest.ts";
 import { evaluateSource, PRELUDE, projectOf } from "../testing/evaluate-source.ts";
@@ -49,4 +49,13 @@ test("a report that breaks the protocol fails its own try", async () => {
     "failed",
     expect.stringContaining("would not accept"),
   ]);
+});
+
+test("a try that the guards cannot stop is ended from outside, as stopped by the sandbox", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  const { a, b } = await play((reports) =>
+    printOfB(reports) ? new Promise(() => vi.advanceTimersByTime(14_000)) : reports,
+  );
+  expect([a.state, b.state, b.stoppedBySandbox]).toEqual(["success", "failed", true]);
 });

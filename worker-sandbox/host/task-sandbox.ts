@@ -1,10 +1,25 @@
 import type { ProcessCommand, ProcessReport, TaskProcesses } from "../../core/simulator/runtime.ts";
 import type { TaskWorkerApi } from "../guest/task-guest.ts";
 import { crashReport, decodeReport } from "../wire/reports.ts";
-import { answerOf, type GuestWorker, started } from "./guest-worker.ts";
+import { answerOf, type GuestWorker, started, WorkerStopped } from "./guest-worker.ts";
 
 /** A worker answers after this long with what it has, so that silence means one command is stuck. */
 const SLICE_MS = 1_000;
+
+function failureReport(error: Error): ProcessReport {
+  const { message } = error;
+  const report = crashReport(message);
+  if (error instanceof WorkerStopped && error.isPastLimit)
+    report.outputs.unshift({
+      type: "log",
+      level: "error",
+      logger: "sandbox",
+      message,
+      failure: true,
+      pastLimit: true,
+    });
+  return report;
+}
 
 /**
  * Runs task processes in a worker. If one of them takes the worker down, only that one crashes: the
@@ -39,7 +54,7 @@ export class TaskSandbox implements TaskProcesses {
         if (this.#isDisposed) throw error;
         // Taken one at a time, the commands show which of them is at fault.
         batchSize = 1;
-        answers = batch.length === 1 ? [crashReport((error as Error).message)] : [];
+        answers = batch.length === 1 ? [failureReport(error as Error)] : [];
       }
       for (const report of answers) this.#remember(commands[reports.push(report) - 1]!, report);
     }

@@ -126,6 +126,7 @@ describe("bodies", () => {
       "seen = []\n@task\ndef spin():\n    while True: pass\n@task\ndef count(): seen.append(1); return len(seen)\nspin(), count() >> count()";
     const { tasks } = await play(code, {}, { computeMs: 500 });
     expect(tasks.spin.why).toMatch(/dag.py:8.*endless loop/);
+    expect(tasks.spin.stoppedBySandbox).toBe(true);
     expect(tasks.count__1.returnValue).toBe(1);
   });
 

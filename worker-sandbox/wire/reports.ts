@@ -43,6 +43,7 @@ const reportSchema: v.GenericSchema<unknown, ProcessReport> = v.object({
         frames: v.optional(v.array(v.object({ file: text, line: v.number(), name: v.optional(text) }))),
         failure: v.optional(v.boolean()),
         standIn: v.optional(text),
+        pastLimit: v.optional(v.boolean()),
       }),
       v.object({ type: v.literal("exit"), code: v.number(), reason: v.optional(text) }),
     ]),

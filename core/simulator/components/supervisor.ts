@@ -101,9 +101,9 @@ export function receive(world: World, process: Process, outputs: ProcessOutput[]
       world.emit({ at, instance, tryNumber, ...output });
     } else if (output.type === "log") {
       const { type: _, ...line } = output;
-      const { message, frames, standIn } = line;
+      const { message, frames, standIn, pastLimit } = line;
       if (line.failure)
-        process.failure ??= { kind: "error", message, frames, bySandbox: standIn !== undefined };
+        process.failure ??= { kind: "error", message, frames, bySandbox: pastLimit || standIn !== undefined };
       world.emit({ at, type: "log", instance, tryNumber, line });
     } else if (output.type === "fetch") {
       const { request, ...answer } = answerFetch(world, output.request);

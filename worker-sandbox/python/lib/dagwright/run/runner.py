@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dagwright.host.errors import describe, frames_of
-from dagwright.host.guard import guard
+from dagwright.host.guard import PastLimit, guard
 from dagwright.host.process import clock
 from dagwright.host.record import to_json
 from dagwright.host.sites import given
@@ -133,7 +133,9 @@ class Runner:
 
     def _fail(self, error: BaseException) -> Message:
         message = describe(error)
-        more = {"standIn": error.package} if isinstance(error, StandInUsed) else {}
+        more: Message = {"standIn": error.package} if isinstance(error, StandInUsed) else {}
+        if isinstance(error, PastLimit):
+            more["pastLimit"] = True
         self._log.end_lines()
         self._log.line("error", _LOGGER, message, frames=frames_of(error), failure=True, **more)
         step(7, {"error": message})
