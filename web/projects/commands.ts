@@ -205,6 +205,14 @@ export const projectCommands: Command[] = [
         perform: async () => (await compare()).askForRef(),
       },
       {
+        id: "compare.deployed",
+        title: "Compare with deployed",
+        icon: GitCompareArrows,
+        applies: () => useProject.getState().home?.machine?.airflow !== undefined,
+        perform: async () =>
+          (await import("./compare/deployed.ts")).compareWithAirflow(currentHome().machine!.airflow!),
+      },
+      {
         id: "compare.version",
         title: "Compare with a version…",
         icon: GitCompareArrows,

@@ -1,7 +1,8 @@
 // Compares a project with what a running Airflow has. The command and the page both call this.
 
+import type { Untold } from "../../diff/compare.ts";
 import type { DagDiff } from "../../diff/diff.ts";
-import { compareVersions, type ProjectDiff } from "../../diff/versions.ts";
+import { compareVersions, type ProjectDiff, type VersionOptions } from "../../diff/versions.ts";
 import type { DagGraph, Evaluation } from "../../graph/graph.ts";
 import type { Files } from "../../project/project.ts";
 import { listOf, plural, quote } from "../../words.ts";
@@ -21,7 +22,11 @@ export interface Code {
 
 export interface DeployedDiff extends ProjectDiff {
   dags: (DagDiff & { runLength?: RunLength })[];
+  /** The deployed version to hold a Dag of the code against, even one that has been edited since. */
+  deployedOf(dag: DagGraph): DagGraph | undefined;
 }
+
+export const isUntoldByApi: Untold = ([kind]) => kind === "input";
 
 const UNTOLD =
   "Airflow's API does not tell time zones, inputs, operators' arguments, groups, edge labels, branching, setups, outlets or callbacks, nor options such as `failFast`, `maxRetryDelay` and `maxActiveTisPerDag`.";
@@ -58,9 +63,9 @@ function cameFrom({ evaluation, entry }: Code, listed: ListedDag[]): Map<string,
 export async function compareWithDeployed(
   api: AirflowApi,
   code: Code,
-  { dagId, now }: { dagId?: string; now?: number } = {},
+  options: Omit<VersionOptions, "changedFiles"> = {},
 ): Promise<DeployedDiff> {
-  const { evaluation } = code;
+  const [{ evaluation }, { dagId }] = [code, options];
   const isChosen = ({ id }: { id: string }): boolean => (dagId ?? id) === id;
   const listed = await api.dags();
   const paths = cameFrom(code, listed);
@@ -73,19 +78,22 @@ export async function compareWithDeployed(
     own.has(told.graph.id) ? [[own.get(told.graph.id)!, told]] : [],
   );
   const defaults = defaultsOf(pairs);
+  const graphs = new Map(deployed.map(({ graph }) => [graph.id, graph]));
+  const deployedOf = (dag: DagGraph): DagGraph | undefined =>
+    graphs.has(dag.id) ? deployedSide(dag, graphs.get(dag.id)!, defaults) : undefined;
   const sides = new Map(
     deployed.map(({ graph }) => [
       graph.id,
       own.has(graph.id)
-        ? deployedSide(own.get(graph.id)!, graph, defaults)
+        ? deployedOf(own.get(graph.id)!)!
         : { ...graph, entry: paths.get(graph.id) ?? graph.entry },
     ]),
   );
   const before = { dags: [...sides.values()], problems: [], failedEntries: [] };
-  const result: DeployedDiff = await compareVersions(
-    { evaluation: before, isUntold: ([kind]) => kind === "input" },
+  const result: Omit<DeployedDiff, "deployedOf"> = await compareVersions(
+    { evaluation: before, isUntold: isUntoldByApi },
     { evaluation: { ...evaluation, dags: [...own.values()] } },
-    { dagId, now },
+    options,
   );
 
   const unseen = new Map<string, string>();
@@ -120,6 +128,7 @@ export async function compareWithDeployed(
   ];
   return {
     ...result,
+    deployedOf,
     lacking: [...(pools ? lackingPools(dags, pools) : []), ...lookups],
     unseen: [...result.unseen, ...notes.filter((each) => each !== false), ...unseen.values()],
   };

@@ -1,12 +1,15 @@
+import { RefreshCw } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { idList, type Section, sectionsOf, UNEXPLAINED, verdictOf } from "../../../core/diff/lines.ts";
 import type { ProjectDiff } from "../../../core/diff/versions.ts";
 import { MARK_STYLES } from "../../../core/export/picture.ts";
 import type { Mark } from "../../../core/scene/marks.ts";
+import { commandById, execute } from "../../commands/commands.ts";
 import { Sentence } from "../../run/text.tsx";
 import { showDag } from "../../state/workspace.ts";
+import { IconButton } from "../../ui/icon-button.tsx";
 import { VirtualList } from "../../ui/virtual-list.tsx";
-import { useComparison } from "./comparison.ts";
+import { type Base, useComparison } from "./comparison.ts";
 
 const TONES = { added: "tone-done", removed: "tone-error", changed: "tone-warning" };
 
@@ -54,11 +57,17 @@ function rowsOfSection({ diffs, status, lines, effects, behaviour }: Section): R
 }
 
 function rowsOf(result: ProjectDiff): ReactNode[] {
-  const { problems, unexplained, unseen } = result;
+  const { problems, unexplained, unseen, lacking } = result;
   const files = unexplained.map((text) => change({ mark: "changed", text }, "mono"));
   return [
+    // Of a deployment something is always unseen, so the list is never empty enough to show the verdict.
+    ...sentences(lacking ? [verdictOf(result)] : []),
     ...problems.map(({ file, line, severity, message }) =>
       sentence(`${file}:${line}: ${message}`, `tone-${severity}`),
+    ),
+    ...under(
+      "Airflow lacks",
+      (lacking ?? []).map(({ message }) => sentence(message, "tone-warning")),
     ),
     ...sectionsOf(result).flatMap(rowsOfSection),
     ...under("Not explained", files.length > 0 ? [sentence(UNEXPLAINED), ...files] : []),
@@ -66,12 +75,30 @@ function rowsOf(result: ProjectDiff): ReactNode[] {
   ];
 }
 
-export default function ChangeList({ name }: { name: string }): ReactNode {
-  const result = useComparison((comparison) => comparison.result);
+function AskedAirflow({ url, askedAt }: NonNullable<Base["airflow"]>): ReactNode {
+  return (
+    <div className="row asked-airflow">
+      <span className="spacer clip" title={url}>
+        Asked at {new Date(askedAt).toLocaleTimeString([], { timeStyle: "short" })}
+      </span>
+      <IconButton
+        icon={RefreshCw}
+        label="Ask Airflow again"
+        onClick={() => execute(commandById("compare.deployed"))}
+      />
+    </div>
+  );
+}
+
+export default function ChangeList({ name, airflow }: Base): ReactNode {
+  const { result, fault } = useComparison((comparison) => comparison);
   const rows = useMemo(() => (result ? rowsOf(result) : []), [result]);
   return (
     <div className="pane changes">
-      {rows.length === 0 ? (
+      {airflow && <AskedAirflow {...airflow} />}
+      {fault !== undefined ? (
+        <div role="alert">{sentence(`Nothing was compared. ${fault}`, "tone-error")}</div>
+      ) : rows.length === 0 ? (
         <div className="empty">{result ? verdictOf(result) : "Comparing…"}</div>
       ) : (
         <VirtualList label={`Changes since ${name}`} count={rows.length}>

@@ -9,11 +9,14 @@ const ChangeList = lazy(() => import("./change-list.tsx"));
 /** Says on the canvas why it shows tasks that the code does not have. */
 export function ComparisonNote(): ReactNode {
   const name = useComparison(({ base }) => base?.name);
+  const hasFailed = useComparison(({ fault }) => fault !== undefined);
   if (name === undefined) return null;
   return (
     <span className="row focus-note">
       <GitCompareArrows />
-      <span className="clip">Changes since {name}</span>
+      <span className="clip">
+        {hasFailed ? "Not compared with" : "Changes since"} {name}
+      </span>
       <CommandButton id="compare.stop" />
     </span>
   );
@@ -22,6 +25,7 @@ export function ComparisonNote(): ReactNode {
 export function Changes(): ReactNode {
   const base = useComparison((comparison) => comparison.base);
   const onDisk = useProject(({ home }) => home?.kind === "folder");
+  const isDeployed = useProject(({ home }) => home?.machine?.airflow !== undefined);
   if (base) {
     return (
       <Suspense>
@@ -32,6 +36,7 @@ export function Changes(): ReactNode {
   return (
     <div className="empty">
       See what your edits do to the graph and to how it runs.
+      {isDeployed && <CommandButton id="compare.deployed" look="plain" />}
       {onDisk && <CommandButton id="compare.head" look="plain" />}
       <CommandButton id="compare.version" look="plain" />
     </div>

@@ -1,6 +1,6 @@
 // Runs another version of the project, and compares the present one with it as that changes.
 
-import { compareVersions, type Version } from "../../../core/diff/versions.ts";
+import { compareVersions, type ProjectDiff, type Version } from "../../../core/diff/versions.ts";
 import type { Evaluation } from "../../../core/graph/graph.ts";
 import { isOnNoDisk } from "../../../core/project/listing.ts";
 import { faultIn, receivedFiles } from "../../../core/project/project.ts";
@@ -13,15 +13,13 @@ import { guarded } from "../../state/crash-guard.ts";
 import { separateEngine } from "../../state/engine.ts";
 import { showSidebarTab } from "../../state/panels.ts";
 import { askText } from "../../state/questions.ts";
-import { caughtUp, projectRequest, useDocuments, useGraph, withPackages } from "../../state/workspace.ts";
+import { projectRequest, useDocuments, useGraph, withPackages } from "../../state/workspace.ts";
 import { useProject } from "../current.ts";
 import { ask, askForFiles } from "../folder/server.ts";
 import { showResult, startComparing, useComparison } from "./comparison.ts";
+import { followEdits, WORK } from "./follow-edits.ts";
 import { showOnCanvas } from "./on-canvas.ts";
 
-/** Less than the command spends, since this is done again as the text changes. */
-const WORK = 500_000;
-const PAUSE_MS = 250;
 const REF_CHECK_MS = 1_500;
 
 interface Base extends Partial<Omit<GitVersion, "files">> {
@@ -82,38 +80,26 @@ async function compare(base: Base, isWanted: () => boolean): Promise<void> {
       survey: (asked) => inTurn(() => sandbox.survey(own, asked)),
     },
   });
-  let [isBusy, isStale] = [false, false];
-  async function update(): Promise<void> {
-    isStale = true;
-    if (isBusy) return;
-    for (isBusy = true; isStale && isOn; ) {
-      await caughtUp();
-      isStale = false;
-      const present = projectRequest();
-      const result = await compareVersions(
-        versionOf(request, evaluation),
-        versionOf(present, useGraph.getState().evaluation),
-        {
-          changedFiles: changedFiles(base, request.files, present.files),
-          work: WORK,
-        },
-      );
-      if (isOn && !isStale) showResult(result);
-    }
-    isBusy = false;
+  function compareNow(): Promise<ProjectDiff> {
+    const present = projectRequest();
+    return compareVersions(
+      versionOf(request, evaluation),
+      versionOf(present, useGraph.getState().evaluation),
+      {
+        changedFiles: changedFiles(base, request.files, present.files),
+        work: WORK,
+      },
+    );
   }
 
   startComparing({ name: base.name }, () => {
-    let timer = setTimeout(update);
-    const stopFollowing = useGraph.subscribe((now, before) => {
-      if (now.evaluation === before.evaluation && now.evaluated === before.evaluated) return;
-      clearTimeout(timer);
-      timer = setTimeout(update, PAUSE_MS);
-    });
-    const stops = [stopFollowing, showOnCanvas(evaluation), base.watch?.()];
+    const stops = [
+      followEdits(compareNow, showResult),
+      showOnCanvas({ dagFor: (dag) => evaluation.dags.find(({ id }) => id === dag.id) }),
+      base.watch?.(),
+    ];
     return () => {
       isOn = false;
-      clearTimeout(timer);
       for (const stop of stops) stop?.();
       sandbox.dispose();
     };

@@ -1,19 +1,26 @@
 // Lays the difference from another version over the canvas.
 
-import { compareDags, NO_DAG } from "../../../core/diff/compare.ts";
+import { compareDags, NO_DAG, type Untold } from "../../../core/diff/compare.ts";
 import { type MergedGraph, mergeDags } from "../../../core/diff/merge.ts";
-import { type DagGraph, type Evaluation, edgeKey } from "../../../core/graph/graph.ts";
+import { type DagGraph, edgeKey } from "../../../core/graph/graph.ts";
 import { markChanges, useMarks } from "../../state/marks.ts";
 import { drawInstead, drawnOf } from "../../state/scene.ts";
 import { select, useSelection } from "../../state/selection.ts";
 import { useGraph } from "../../state/workspace.ts";
 import { useComparison } from "./comparison.ts";
 
+interface OldVersion {
+  dagFor(present: DagGraph): DagGraph | undefined;
+  isUntold?: Untold;
+  /** Whether each result may change what `dagFor` gives. */
+  isFoundByResult?: boolean;
+}
+
 /** The graph's own changes show at once. Changed code shows once `inCode` names its tasks, by Dag. */
-function overlayOn(base: Evaluation, inCode: Map<string, string[]>): (dag: DagGraph) => MergedGraph {
+function overlayOn(base: OldVersion, inCode: Map<string, string[]>): (dag: DagGraph) => MergedGraph {
   const merge = (dag: DagGraph): MergedGraph => {
-    const old = base.dags.find(({ id }) => id === dag.id);
-    const comparison = compareDags(old ?? NO_DAG, dag);
+    const old = base.dagFor(dag);
+    const comparison = compareDags(old ?? NO_DAG, dag, old && base.isUntold);
     comparison.tasks.changed.push(...(inCode.get(dag.id) ?? []));
     const merged = mergeDags(old ?? NO_DAG, dag, comparison);
     // A removed edge has no place in the present code.
@@ -35,7 +42,7 @@ function mark(): void {
 }
 
 /** Returns what takes it off again. */
-export function showOnCanvas(base: Evaluation): () => void {
+export function showOnCanvas(base: OldVersion): () => void {
   let shown: string | undefined;
   const draw = (): void => {
     const inCode = (useComparison.getState().result?.dags ?? []).flatMap(
@@ -44,7 +51,7 @@ export function showOnCanvas(base: Evaluation): () => void {
         return tasks.length > 0 ? [[id, tasks]] : [];
       },
     );
-    if (shown === JSON.stringify(inCode)) return;
+    if (shown === JSON.stringify(inCode) && !base.isFoundByResult) return;
     shown = JSON.stringify(inCode);
     drawInstead(overlayOn(base, new Map(inCode)));
     mark();
