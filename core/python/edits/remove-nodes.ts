@@ -1,15 +1,23 @@
 // Removes tasks and empty groups, with every mention of them.
 
 import type { Refusal } from "../../edits/outcome.ts";
-import type { Attempt } from "../../edits/writer.ts";
+import { type Attempt, preparation, type Rewrite } from "../../edits/writer.ts";
 import { addUnder } from "../../lists-by-key.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
-import { calledFunction, callsFactory, callsOf } from "./calls.ts";
+import { calledFunction, callsFactory, callsOf, isDecorated } from "./calls.ts";
 import { armsAround, isChoice, isSetEitherWay, refuseAt, wasEvaluated } from "./guards.ts";
-import { declaringParts, lookUpsIn, variableOf, withSuffixes } from "./naming.ts";
+import { bindingsOf, declaringParts, expressionsFor, lookUpsIn, variableOf, withSuffixes } from "./naming.ts";
 import { withoutOperand } from "./remove-edge.ts";
 import { bindersOf, readsOf } from "./scopes.ts";
-import { ancestry, calleeName, encloses, type PyNode, type PythonDraft, statementOf } from "./syntax.ts";
+import {
+  ancestry,
+  calleeName,
+  encloses,
+  type PyNode,
+  type PythonDraft,
+  replace,
+  statementOf,
+} from "./syntax.ts";
 import {
   bodyLines,
   commentsWithin,
@@ -163,6 +171,18 @@ class Removal {
   }
 }
 
+/** In `load.dag.get_task("a")`, a task that goes only leads to one that stays, which is then named directly. */
+function* namingsInstead(source: PythonDraft, ids: string[]): Iterable<Rewrite> {
+  for (const { id, expression } of lookUpsIn(source)) {
+    const task = expression?.func?.value?.attr === "dag" && !ids.includes(id) && source.draft.task(id);
+    if (!task || !ids.some((gone) => expressionsFor(source, gone).some((use) => encloses(expression, use))))
+      continue;
+    const whole = isDecorated(task) && expression.parent!.attr === "output" ? expression.parent! : expression;
+    for (const { name, lift } of bindingsOf(source, id)) yield lift ?? preparation([replace(whole, name!)]);
+    return;
+  }
+}
+
 /** Ways to remove nodes: each by its outermost call, such as a helper's, and then by those further in. */
 export function* removeNodes(source: PythonDraft, ids: string[], joins = false): Iterable<Attempt> {
   const { draft } = source;
@@ -172,6 +192,7 @@ export function* removeNodes(source: PythonDraft, ids: string[], joins = false):
     source.runsOf(call) === 1 && source.declaredBy(call).some((id) => !ids.includes(id));
   const usable = calls.map((each) => each.filter((call) => !isNeeded(call)));
   if (usable.some((each) => each.length === 0)) return;
+  yield* namingsInstead(source, ids);
   for (let depth = 0; depth < Math.max(...usable.map(({ length }) => length)); depth++) {
     const removal = new Removal(source, joins);
     for (const each of usable) removal.declaration(each[depth] ?? each.at(-1)!);
