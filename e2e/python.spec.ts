@@ -87,3 +87,31 @@ test("a Python Dag and its handler are drawn, checked, edited and run, with noth
     1,
   );
 });
+
+test("the inspector adds an argument that an operator's call lacks, and keeps a refused one", async ({
+  ide,
+  page,
+}) => {
+  await upload(page, {
+    "backup.py": `from airflow.providers.standard.operators.bash import BashOperator
+from airflow.sdk import DAG
+
+with DAG("backup"):
+    BashOperator(task_id="dump", bash_command="pg_dump")
+`,
+  });
+  await ide.task("dump").click({ timeout: 90_000 });
+  await page.getByRole("tab", { name: "Inspector" }).click();
+  await page.getByRole("button", { name: "Add an argument" }).click();
+  const [name, value] = ["Name", "Value"].map((part) => page.getByLabel(`${part} of the new argument`));
+  await page.keyboard.type("folder");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("/srv\n");
+  await expect(ide.toast).toContainText("folder");
+  await expect(value).toHaveValue("/srv");
+  await name.fill("cwd");
+  await name.press("Enter");
+  await expect(page.getByLabel("cwd")).toHaveValue("/srv");
+  await expect(name).toBeHidden();
+  expect(await ide.text()).toContain('bash_command="pg_dump", cwd="/srv")');
+});

@@ -17,6 +17,10 @@ interface Props {
   sources: Map<string, Place>;
   /** How the Dag's language writes an option's name. */
   spell?(name: string): string;
+  /** Stands at the end of the heading. */
+  action?: ReactNode;
+  /** Stands under the heading. */
+  children?: ReactNode;
 }
 
 /** The tables list the most used first. These, and all that are set, always show. */
@@ -58,7 +62,9 @@ export function OptionList(props: Props): ReactNode {
             {all ? "Show fewer" : `Show all ${names.length}`}
           </button>
         )}
+        {props.action}
       </h3>
+      {props.children}
       <div className="options">
         {shown.map((name) => (
           <Option key={name} name={name} {...props} />

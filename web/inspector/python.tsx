@@ -1,6 +1,7 @@
 // The inspector's fields for a Python Dag and its tasks.
 
-import type { ReactNode } from "react";
+import { Plus } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
 import type { DagGraph, JsonValue, Options, Task, Trace } from "../../core/graph/graph.ts";
 import { LANGUAGE_NAMES } from "../../core/graph/language.ts";
 import { snakeCase } from "../../core/python/names.ts";
@@ -11,6 +12,7 @@ import { PlaceLink } from "../editor/place-link.tsx";
 import { placeOf } from "../state/code-links.ts";
 import { useGraph } from "../state/workspace.ts";
 import { InputList } from "./inputs.tsx";
+import { NewArgument } from "./new-argument.tsx";
 import { OptionList } from "./options.tsx";
 
 type Help = Map<string, string>;
@@ -81,29 +83,44 @@ function fieldFor(value: JsonValue): OptionInfo | undefined {
 }
 
 function Arguments({ task }: { task: Task }): ReactNode {
+  const [isAdding, setAdding] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
   const given = Object.entries(task.operator!.arguments).filter(
     ([name]) => !task.inputs.some((input) => input.name === name),
   );
   const table = Object.fromEntries(
     given.flatMap(([name, value]) => (fieldFor(value) ? [[name, fieldFor(value)!]] : [])),
   );
-  const hasFields = Object.keys(table).length > 0;
+  // What is passed to a decorated function is an input.
+  if (given.length === 0 && task.operator!.type.startsWith("@")) return null;
+  const close = (): void => {
+    setAdding(false);
+    button.current?.focus();
+  };
   return (
     <>
-      {hasFields && (
-        <OptionList
-          title="Arguments"
-          table={table}
-          help={new Map()}
-          values={task.operator!.arguments}
-          task={task.id}
-          sources={NO_SOURCES}
-        />
-      )}
-      <Facts
-        title={hasFields ? "Set in the code" : "Arguments"}
-        facts={factsOf(given.filter(([name]) => !(name in table)))}
-      />
+      <OptionList
+        title={given.length > 0 ? "Arguments" : "No arguments"}
+        table={table}
+        help={new Map()}
+        values={task.operator!.arguments}
+        task={task.id}
+        sources={NO_SOURCES}
+        action={
+          <button
+            ref={button}
+            type="button"
+            className="link row"
+            onClick={() => setAdding(!isAdding)}
+            aria-expanded={isAdding}
+          >
+            <Plus /> Add an argument
+          </button>
+        }
+      >
+        {isAdding && <NewArgument task={task} onClose={close} />}
+      </OptionList>
+      <Facts title="Set in the code" facts={factsOf(given.filter(([name]) => !(name in table)))} />
     </>
   );
 }
@@ -153,7 +170,7 @@ export function PythonTaskFields({ dag, task, help }: { dag: DagGraph; task: Tas
       {(task.inputs.length > 0 || type.startsWith("@") || "python_callable" in given) && (
         <InputList task={task} />
       )}
-      <Arguments task={task} />
+      <Arguments key={task.id} task={task} />
       <Facts title="Assets" facts={factsOf(outlets ? [["outlets", updates]] : [])} />
       <TaskOptions dag={dag} task={task} help={help} />
     </>
