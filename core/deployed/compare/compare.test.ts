@@ -127,12 +127,13 @@ def read():
 `;
 
 test("what the deployment lacks is named, and no row with a value is asked for", async () => {
-  const { lacking, asked } = await compare([], { files: { "reads.py": READS } });
+  const { lacking, asked, text } = await compare([], { files: { "reads.py": READS } });
   expect(lacking.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
     "pool warehouse",
     "connection crm",
     "variable bucket",
   ]);
+  expect(text).toContain("a match for `region`, but whether it is spelled just so could not be told");
   const lookups = asked.filter((target) => /^\/(?:variables|connections)/.test(target));
   expect(lookups.length).toBeGreaterThan(0);
   for (const target of lookups)

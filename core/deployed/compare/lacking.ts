@@ -45,6 +45,12 @@ export async function lackingLookups(
   const open = placesOf(lookups.unseen);
   if (open.length > 0)
     unseen.set("names", `Which Connection or Variable is read could not be told at ${listOf(open)}.`);
+  const matched = needed.filter((_, at) => answers[at] === false).map(({ name }) => quote(name));
+  if (matched.length > 0)
+    unseen.set(
+      "spelling",
+      `Airflow has a match for ${listOf(matched)}, but whether it is spelled just so could not be told: its search ignores case, and takes \`_\` for any character.`,
+    );
   if (lacks.length > 0)
     unseen.set(
       "backends",
