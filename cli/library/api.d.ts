@@ -33,7 +33,9 @@ export interface Script {
   skips?: string[];
   seconds?: number;
   secondsByIndex?: Record<string, number>;
+  judgedAfter?: number;
   queued?: number;
+  queuedByIndex?: Record<string, number>;
   defers?: number;
   reschedules?: number[];
   /** The answer to an approval or a choice. */
@@ -51,6 +53,7 @@ export interface Action {
   op:
     | "clear"
     | "mark"
+    | "mark-run"
     | "kill"
     | "sigterm"
     | "respond"

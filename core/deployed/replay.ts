@@ -8,7 +8,6 @@ import type { TaskState } from "../runs/states.ts";
 import { SecretFilter } from "../share/secrets.ts";
 import { SECOND } from "../simulator/config.ts";
 import type { Action, Attempt, DagScenario, Scenario, Script } from "../simulator/scenario/schema.ts";
-import { Session } from "../simulator/session.ts";
 import type { TaskInstance } from "../simulator/state/rows.ts";
 import { isoDate } from "../simulator/time.ts";
 import { nameOf } from "../simulator/why/words.ts";
@@ -16,12 +15,14 @@ import { listOf } from "../words.ts";
 import type { Account } from "./account.ts";
 import type { RunEvent } from "./api.ts";
 import type { Course } from "./course.ts";
+import { inRealOrder } from "./real-order.ts";
 import { skippedBy } from "./run-graph.ts";
 import { retriesOf } from "./seen-run.ts";
+import { originOf } from "./waits.ts";
 
 export interface Replay {
   scenario: Scenario;
-  /** What was masked as secret, and where the replay ends otherwise than the run did. */
+  /** What was masked as secret, what stands for a race, and where the replay ends otherwise than the run did. */
   notes: string[];
 }
 
@@ -59,12 +60,6 @@ function secondsOf({ tries }: Course): number | undefined {
   return last && Math.max(0, last.endDate! - last.startDate) / SECOND;
 }
 
-/** The executor's own delay often decides which of two tasks ends first. Less than a second is left out. */
-function secondsQueued({ seen: { row } }: Course): number {
-  const ms = row.queuedAt === null || row.startDate === null ? 0 : row.startDate - row.queuedAt;
-  return ms < SECOND ? 0 : ms / SECOND;
-}
-
 /** `results` are by instance. */
 function scriptOf(
   account: Account,
@@ -75,13 +70,15 @@ function scriptOf(
     .map((row) => ({ row, course: account.courses.get(row.id)!, attempts: attemptsOf(account, row) }))
     .filter(({ attempts }) => attempts.length > 0);
   const [first] = tried;
-  if (!first) return undefined;
-  // A mapped task's instances share one wait. The shortest is the executor's; the rest was for each other's slots.
-  const queued = Math.min(...tried.map(({ course }) => secondsQueued(course))) || undefined;
+  // It takes no time, even where the handlers are skipped.
+  if (!first)
+    return rows.some((row) => row.tryNumber > 0 && account.world.taskOf(row).graph.empty)
+      ? { empty: true }
+      : undefined;
   if (first.row.mapIndex < 0) {
     const { row, course, attempts } = first;
     const skips = skippedBy(course.seen, account.graph);
-    return { attempts, queued, seconds: secondsOf(course), returns: results.get(row.id), skips };
+    return { attempts, seconds: secondsOf(course), returns: results.get(row.id), skips };
   }
   const byIndex = <Value>(
     read: (each: (typeof tried)[number]) => Value | undefined,
@@ -96,20 +93,12 @@ function scriptOf(
     attemptsByIndex: byIndex(({ attempts }) =>
       attempts.every((each) => each === "success") ? undefined : attempts,
     ),
-    queued,
     secondsByIndex: byIndex(({ course }) => secondsOf(course)),
     returnsByIndex: byIndex(({ row }) => results.get(row.id)),
   };
 }
 
-function markOf(
-  { taskId, mapIndex }: { taskId: string; mapIndex: number },
-  state: "success" | "failed" | "skipped",
-): Action {
-  return { op: "mark", task: taskId, ...(mapIndex >= 0 && { mapIndex }), state };
-}
-
-/** Each is taken when the replay next comes to rest. */
+/** Each is taken when the replay next comes to rest, but for the mark that cut a run short. */
 function actionsOf(account: Account, event: RunEvent): Action[] {
   const { byId, tasks } = account.world.dag(account.graph.id);
   const reach = "upstream" in event && {
@@ -121,11 +110,15 @@ function actionsOf(account: Account, event: RunEvent): Action[] {
     return byId.has(task) ? [{ op: "mark", task, mapIndex, state, ...reach }] : [];
   }
   if (event.op === "mark-run") {
-    const ended = [...account.courses.values()].filter(({ overruledBy }) => overruledBy === event);
-    // Downstream first, or the first mark would let the others start.
-    return ended
-      .reverse()
-      .map(({ seen: { row } }) => markOf(row, row.state === "skipped" ? row.state : event.state));
+    const mark = { op: event.op, state: event.state };
+    const isMidway = [...account.courses.values()].some(
+      ({ overruledBy, tries }) => overruledBy === event && tries.at(-1)?.outcome === null,
+    );
+    // After a Clear or another mark, the replay's clock is no longer the real one.
+    const isOnClock = account.seen.events.find(({ op }) => op === "clear" || op.startsWith("mark")) === event;
+    return [
+      isMidway && isOnClock ? { ...mark, at: Math.max(0, event.at - originOf(account)) / SECOND } : mark,
+    ];
   }
   if (event.op !== "clear") return [];
   const roots = tasks
@@ -155,7 +148,7 @@ function restoreLengths(account: Account, scripts: Map<string, Script>, clear: A
   }
 }
 
-function scenarioOf(account: Account, own: DagScenario): Scenario {
+function scenarioOf(account: Account, own: DagScenario): Scenario & { now: string } {
   const { run, pools, instances } = account.seen;
   const used = new Set(instances.flatMap(({ row }) => (row.state === "scheduled" ? row.pool : [])));
   const lacking = [...used].filter((pool) => pools?.every(({ name }) => name !== pool));
@@ -165,27 +158,6 @@ function scenarioOf(account: Account, own: DagScenario): Scenario {
     logicalDate: run.logicalDate === null ? null : isoDate(run.logicalDate),
     ...(lacking.length > 0 && { pools: Object.fromEntries(lacking.map((pool) => [pool, 0])) }),
     dags: Object.fromEntries([[run.dagId, own]]),
-  };
-}
-
-/** The instances that end otherwise than they did, upstream first, when it is played on the deployed Dag. */
-async function strayed(
-  account: Account,
-  own: DagScenario,
-): Promise<{ rows: TaskInstance[]; names: string[] }> {
-  const scenario = JSON.parse(JSON.stringify(scenarioOf(account, { ...own, skipHandlers: true })));
-  const session = new Session({ dags: [account.graph], scenario });
-  await session.play();
-  const played = new Map(session.view.instances(0).map((row) => [nameOf(row), row.state]));
-  const rows = [...account.courses.keys()]
-    .map((id) => account.world.instance(id))
-    .filter((row) => played.get(nameOf(row)) !== row.state);
-  return {
-    rows,
-    names: [
-      ...rows.map(nameOf),
-      ...(session.view.run(0)?.state === account.seen.run.state ? [] : ["the run"]),
-    ],
   };
 }
 
@@ -215,12 +187,15 @@ export async function replayOf(account: Account, files?: ReadonlyMap<string, str
   const { conf, results, masked } = withoutSecrets(account, files);
   const byTask = new Map<string, TaskInstance[]>();
   for (const id of account.courses.keys()) addUnder(byTask, world.instance(id).taskId, world.instance(id));
+  const deeds = seen.events.flatMap((event) =>
+    actionsOf(account, event).map((action) => ({ event, action })),
+  );
+  const actions = deeds.map(({ action }) => action);
   const scripts = new Map<string, Script>();
   for (const [id, rows] of byTask) {
     const script = scriptOf(account, rows, results);
     if (script) scripts.set(id, script);
   }
-  const actions = seen.events.flatMap((event) => actionsOf(account, event));
   restoreLengths(
     account,
     scripts,
@@ -231,23 +206,13 @@ export async function replayOf(account: Account, files?: ReadonlyMap<string, str
     tasks: Object.fromEntries(scripts),
     ...(actions.length > 0 && { actions }),
   };
-  let { rows, names: others } = await strayed(account, own);
-  // Up to Airflow 3.1 a decider also skips a task that has started. A mark does that by any version's rules.
-  const lateSkips = rows
-    .filter(({ reason }) => reason.kind === "not-chosen")
-    .map((row) => markOf(row, "skipped"));
-  if (lateSkips.length > 0) {
-    const withSkips = [...actions, ...lateSkips];
-    const { names } = await strayed(account, { ...own, actions: withSkips });
-    if (names.length < others.length) [own.actions, others] = [withSkips, names];
-  }
+  const atRest = deeds.flatMap(({ event, action }) => (action.at === undefined ? event.at : []));
+  const { timed, notes } = await inRealOrder(account, own, {
+    atRest,
+    scenarioOf: (part) => scenarioOf(account, part),
+  });
   return {
-    scenario: JSON.parse(JSON.stringify(scenarioOf(account, own))),
-    notes: [
-      ...(masked.length > 0 ? [`What looks secret is masked in ${listOf(masked)}.`] : []),
-      ...(others.length > 0
-        ? [`Played on the deployed Dag, ${listOf(others)} will not end as in the real run.`]
-        : []),
-    ],
+    scenario: JSON.parse(JSON.stringify(scenarioOf(account, timed))),
+    notes: [...(masked.length > 0 ? [`What looks secret is masked in ${listOf(masked)}.`] : []), ...notes],
   };
 }

@@ -171,6 +171,49 @@ describe("a replay", () => {
     ]);
   });
 
+  test.each(["mapped one_fails", "rules one_fails", "etl retried"])(
+    "of %s ends each task when it really ended",
+    async (night) => {
+      const [dagId, runId] = night.split(" ");
+      const { source, id } = await open(dagId, runId);
+      const scenario = withoutHandlers((await source.replay(id)).scenario, dagId);
+      const { view } = await simulate({ dags: [source.dagOf(source.run(id))], scenario });
+      const ends = (from, run) =>
+        from
+          .instances(run)
+          .flatMap(({ tries, endDate }) => (tries.length > 0 ? endDate - from.run(run).startDate : []));
+      // A retried task's wait is rounded to a millisecond.
+      expect(ends(view, 0)).toEqual(ends(source, id).map((ms) => expect.closeTo(ms, -1)));
+    },
+  );
+
+  test("marks the run when it was marked", async () => {
+    const { source, id } = await open("hidden", "given_up");
+    const { actions } = (await source.replay(id)).scenario.dags.hidden;
+    expect(actions).toEqual([{ op: "mark-run", state: "failed", at: expect.any(Number) }]);
+  });
+
+  test("keeps a race that the scheduler's next look decided", async () => {
+    const { source, id } = await open("rules", "one_fails", (target, body) => {
+      const rows = target.includes("/taskInstances?") ? body.task_instances : [];
+      const at = (seconds) => new Date(Date.parse(rows[0].run_after) + seconds * 1000).toISOString();
+      // `b` skips first, but the scheduler sees that only with the failure of `a`.
+      for (const row of rows) {
+        const end = { b: 60, a: 61 }[row.task_id] ?? 62;
+        Object.assign(row, { end_date: at(end) }, row.task_id === "b" && { state: "skipped" });
+      }
+    });
+    const { scenario, notes } = await source.replay(id);
+    const { view } = await simulate({
+      dags: [source.dagOf(source.run(id))],
+      scenario: withoutHandlers(scenario, "rules"),
+    });
+    expect([statesOf(view, 0).all_success, notes[0]]).toEqual([
+      "upstream_failed",
+      expect.stringContaining("judgedAfter"),
+    ]);
+  });
+
   test("goes another way on mended code", async () => {
     const { source, id } = await open("branching", "gloss");
     const { scenario } = await source.replay(id);
@@ -192,8 +235,8 @@ describe("a replay", () => {
     });
     const { scenario, notes } = await source.replay(id);
     expect([scenario.dags.gate.actions, notes]).toEqual([
-      [{ op: "mark", task: "tidy", state: "skipped" }],
-      [],
+      [{ op: "mark", task: "tidy", state: "skipped", keepDownstream: true }],
+      [expect.stringMatching(/^A mark stands for/)],
     ]);
   });
 

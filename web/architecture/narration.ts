@@ -131,6 +131,8 @@ function actionStep(action: Action): string {
       return `you change the Variable ${quote(action.key)}, through the API server.`;
     case "set-connection":
       return `you change the Connection ${quote(action.id)}, through the API server.`;
+    case "mark-run":
+      return `you mark the run as ${action.state} in the UI.`;
     case "script":
       return "you change how the coming tries turn out.";
     case "kill":

@@ -54,18 +54,8 @@ export const NIGHTS = [
   ["wide", "thousand"],
   ["daily", "first", { sum: ["fail"] }, { date: "2026-06-01T00:00:00Z" }],
   ["starved", "waiting", {}, { stopsAt: "scheduled" }],
-  [
-    "hasty",
-    "stopped",
-    { quick: ["fail"], long: ["slow"] },
-    { mayStray: "the scheduler races with failFast" },
-  ],
-  [
-    "hidden",
-    "given_up",
-    { risky: ["slow"] },
-    { markRun: "failed", mayStray: "a scenario cannot mark a run" },
-  ],
+  ["hasty", "stopped", { quick: ["fail"], long: ["slow"] }],
+  ["hidden", "given_up", { risky: ["slow"] }, { markRun: "failed" }],
   ["patient", "deferred", {}, { stopsAt: "deferred", mayStray: "it is under way" }],
   [
     "daily",

@@ -3,7 +3,7 @@
 import type { Action, Script } from "../scenario/schema.ts";
 import type { DagRun } from "../state/rows.ts";
 import type { World } from "../state/world.ts";
-import { clearInstances, markInstances, selectInstances, selectToClear } from "./clearing.ts";
+import { clearInstances, markInstances, markRun, selectInstances, selectToClear } from "./clearing.ts";
 import { switchComponent } from "./outages.ts";
 import { loseWorker, sendSigterm } from "./supervisor.ts";
 import { answerFromScript, respond } from "./triggerer.ts";
@@ -22,6 +22,7 @@ export function applyAction(world: World, dagId: string, action: Action): void {
   if ("component" in action) switchComponent(world, action.component, action.op === "stop");
   if (!run) return;
 
+  if (action.op === "mark-run") markRun(world, run, action.state);
   if ("tasks" in action) changeScripts(world, run, action.tasks ?? {});
   if (!("task" in action)) return;
   if (action.op === "mark") {

@@ -1,12 +1,12 @@
 // Clear and Mark as.
 
-import { isFailed, type TaskState } from "../../runs/states.ts";
+import { isFailed, isFinished, type TaskState } from "../../runs/states.ts";
 import { reachable } from "../rules/priority.ts";
-import { clearedAlong } from "../rules/setups.ts";
+import { clearedAlong, isTeardown } from "../rules/setups.ts";
 import type { Component } from "../state/events.ts";
 import type { DagRun, TaskInstance } from "../state/rows.ts";
 import type { World } from "../state/world.ts";
-import { requeueRun } from "./dag-runs.ts";
+import { finishRun, requeueRun } from "./dag-runs.ts";
 import { setState } from "./database.ts";
 
 export interface Selection {
@@ -15,6 +15,8 @@ export interface Selection {
   downstream?: boolean;
   upstream?: boolean;
   onlyFailed?: boolean;
+  /** Of a mark: nothing downstream is cleared. */
+  keepDownstream?: boolean;
 }
 
 /** The instances that a Clear or a Mark as takes in, in declaration order. */
@@ -66,6 +68,7 @@ export function markInstances(world: World, run: DagRun, selection: Selection, s
   for (const row of selectInstances(world, run, selection)) {
     if (row.state !== state) setState(world, row, state, { kind: "marked" }, "user");
   }
+  if (selection.keepDownstream) return;
   const failed = selectInstances(world, run, { task: selection.task, downstream: true, onlyFailed: true });
   clearInstances(
     world,
@@ -73,4 +76,19 @@ export function markInstances(world: World, run: DagRun, selection: Selection, s
     failed.filter((row) => row.taskId !== selection.task),
     "user",
   );
+}
+
+const AT_WORK: TaskState[] = ["running", "deferred", "up_for_reschedule"];
+
+/** Teardowns that have yet to finish are spared, and the run is then left to end by its leaves. */
+export function markRun(world: World, run: DagRun, state: "success" | "failed"): void {
+  const rows = world.instancesIn(run);
+  const spared = new Set(rows.filter((row) => !isFinished(row.state) && isTeardown(world.taskOf(row))));
+  for (const row of rows) {
+    if (spared.has(row) || (state === "failed" ? isFinished(row.state) : row.state === state)) continue;
+    const own = state === "failed" && !AT_WORK.includes(row.state) ? "skipped" : state;
+    setState(world, row, own, { kind: "told", clause: `someone marked its run as ${state}` }, "user");
+  }
+  if (spared.size === 0)
+    finishRun(world, run, state, { kind: "told", clause: "someone marked it so" }, "user");
 }

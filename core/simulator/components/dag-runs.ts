@@ -141,8 +141,14 @@ export function startQueuedRuns(world: World, dag: DagPlan): void {
   }
 }
 
-export function finishRun(world: World, run: DagRun, state: "success" | "failed", reason: RunReason): void {
-  saveRun(world, { ...run, state, reason, endDate: world.now }, "scheduler");
+export function finishRun(
+  world: World,
+  run: DagRun,
+  state: "success" | "failed",
+  reason: RunReason,
+  by: Component = "scheduler",
+): void {
+  saveRun(world, { ...run, state, reason, endDate: world.now }, by);
   startQueuedRuns(world, world.dag(run.dagId));
   planScheduledRun(world, world.dag(run.dagId));
 }

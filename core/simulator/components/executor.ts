@@ -16,7 +16,10 @@ type Placement = { kind: "free"; worker: string | null } | Obstacle;
 export const runsLocally = ({ settings: { executor } }: World): boolean =>
   executor === "local" || executor === "sequential";
 
-const scriptedWaitOf = (world: World, row: TaskInstance): number => toMs(world.scriptOf(row).queued ?? 0);
+function scriptedWaitOf(world: World, row: TaskInstance): number {
+  const { queued = 0, queuedByIndex } = world.scriptOf(row);
+  return toMs(queuedByIndex?.[row.mapIndex] ?? queued);
+}
 
 export function handOver(world: World, ids: number[]): void {
   const { executor, podStartMs } = world.settings;

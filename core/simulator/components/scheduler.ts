@@ -1,11 +1,12 @@
 // One scheduler pass over one Dag Run.
 
 import { isFailed, isFinished, type TaskState } from "../../runs/states.ts";
-import { requestPass } from "../state/agenda.ts";
+import { addTimer, requestPass } from "../state/agenda.ts";
 import { itemsOf } from "../state/list.ts";
 import type { Reason, RunReason } from "../state/reasons.ts";
 import type { DagRun, TaskInstance } from "../state/rows.ts";
 import type { World } from "../state/world.ts";
+import { toMs } from "../time.ts";
 import { finishRun } from "./dag-runs.ts";
 import { setState } from "./database.ts";
 import { type Judgement, judge } from "./dependencies.ts";
@@ -55,17 +56,38 @@ export function schedulerPass(world: World, runId: number): void {
     finish(world, run, endByLeaves(world, run));
   } else if (unfinished === 0 || world.unjudged.get(runId)) {
     requestPass(world, runId, world.now + (underWay > 0 ? world.dag(run.dagId).passMs : 0));
-  } else if (unfinished === stateless) {
+  } else if (unfinished === stateless && !world.instancesIn(run).some((row) => overlookedUntil(world, row))) {
     finish(world, run, endByDeadlock(world, run));
   }
 }
+
+/** Set while its script keeps the scheduler from looking at it. */
+function overlookedUntil(world: World, row: TaskInstance): number | undefined {
+  const { judgedAfter } = world.scriptOf(row);
+  if (judgedAfter === undefined || row.state !== "none") return undefined;
+  const until = firstUpstreamEnd(world, row) + toMs(judgedAfter);
+  return until > world.now && until < Infinity ? until : undefined;
+}
+
+/** Infinity if none has ended. */
+export const firstUpstreamEnd = (world: World, row: TaskInstance): number =>
+  world
+    .upstreamOf(row)
+    .reduce(
+      (first, { state, endDate }) => Math.min(first, (isFinished(state) && endDate) || first),
+      Infinity,
+    );
 
 function takeUnjudged(world: World, run: DagRun): TaskInstance[] {
   const tasks = new Set(itemsOf(world.unjudged.get(run.id)));
   world.unjudged.delete(run.id);
   const rows: TaskInstance[] = [];
   for (const task of [...tasks].sort((a, b) => a - b)) {
-    for (const row of world.instancesOf(run, task)) if (isSchedulable(row.state)) rows.push(row);
+    for (const row of world.instancesOf(run, task)) {
+      const at = overlookedUntil(world, row);
+      if (at) addTimer(world, { type: "wait-over", at, subject: row.id, since: row.since });
+      else if (isSchedulable(row.state)) rows.push(row);
+    }
   }
   return rows;
 }

@@ -51,7 +51,7 @@ export type Reason =
   | ({ kind: "fail-fast" } & Cause)
   | Told;
 
-/** Of a real run, where what happened is none of the simulator's doings. It completes "Failed: …". */
+/** Where what happened is none of the rules' doings. It completes "Failed: …". */
 export interface Told {
   kind: "told";
   clause: string;

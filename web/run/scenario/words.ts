@@ -48,7 +48,9 @@ function wordsOf(script: Script, resultWords: (value: JsonValue) => string): str
     seconds,
     secondsByIndex,
     response,
+    judgedAfter,
     queued,
+    queuedByIndex,
     defers,
     reschedules,
     expandOver,
@@ -64,7 +66,11 @@ function wordsOf(script: Script, resultWords: (value: JsonValue) => string): str
       ([index, own]) => `[${index}] takes ${durationText(own * 1000)}`,
     ),
     response && `is answered ${response.chosenOptions.join(", ")}`,
+    judgedAfter !== undefined && `is judged ${durationText(judgedAfter * 1000)} late`,
     queued !== undefined && `stays queued for ${durationText(queued * 1000)}`,
+    ...Object.entries(queuedByIndex ?? {}).map(
+      ([index, own]) => `[${index}] stays queued for ${durationText(own * 1000)}`,
+    ),
     defers !== undefined && `defers for ${durationText(defers * 1000)}`,
     reschedules && `reschedules ${plural(reschedules.length, "time")}`,
     expandOver && `is mapped over ${expandOver}`,
@@ -100,6 +106,8 @@ function deedWords(action: Action): string {
       return `Clear ${quote(action.task)}${action.upstream ? ", upstream" : ""}${action.downstream ? " and downstream" : ""}`;
     case "mark":
       return `Mark ${quote(action.task)} as ${action.state}`;
+    case "mark-run":
+      return `Mark the run as ${action.state}`;
     case "kill":
       return `Kill the worker of ${quote(action.task)}`;
     case "sigterm":
