@@ -92,6 +92,8 @@ test("real runs are shown, explained, followed and replayed, and the token stays
     await showDag("changing");
     await pickRun("old");
     await expect(ide.banner).toContainText("This run is of version 1");
+    await button("old_name in old: success").dblclick();
+    await expect(page.getByRole("tabpanel").getByRole("heading")).toHaveText("old_name");
     await ide.task("new_name").click();
     await ide.write(
       'from airflow.sdk import DAG\nfrom airflow.providers.standard.operators.empty import EmptyOperator\nwith DAG("changing"):\n    EmptyOperator(task_id="start")\n',
@@ -105,6 +107,9 @@ test("real runs are shown, explained, followed and replayed, and the token stays
     await expect(status).toContainText("not up to date");
     isRefusing = false;
     await button("Try again").click();
+    // Two more polls, so that only following can bring the change.
+    const polls = () => mock.requests.filter(({ url }) => url.includes("/starved/dagRuns?")).length;
+    await expect.poll(polls).toBeGreaterThan(polls() + 1);
     await expect(status).toHaveText("runningin Airflow");
     change = (text) => text.replace(/"state":"(running|scheduled)"/g, '"state":"failed"');
     await expect(status).toHaveText("failedin Airflow");

@@ -51,6 +51,7 @@ test("a folder's Dag runs for real once that is confirmed, and is saved as a tes
     await button(page, "Run").click();
     await expect(ide.task("rows")).toHaveAttribute("data-state", "failed");
     expect(asked).toBe(1);
+    await expect(page.getByLabel("Runs on show")).toHaveCount(0);
   } finally {
     api.close();
     await server.kill();

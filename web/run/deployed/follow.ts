@@ -21,59 +21,58 @@ async function sourceOf(dagId: string): Promise<DeployedRuns> {
   return runsOf(airflow.api, dagId);
 }
 
-/** Returns what stops it. */
-function follow(dagId: string): () => void {
-  const stops: (() => void)[] = [];
+/** Keeps a source in the views, and has it read the shown run's results. Returns what stops that. */
+function keepOnShow(source: DeployedRuns, dagId: string): () => void {
+  let opening: { run: number; fault?: string } | undefined;
   let isOver = false;
 
-  function show(source: DeployedRuns): void {
-    /** The run whose results were last asked for. */
-    let opened: { id: number; fault?: string } | undefined;
-    const draw = (): void => {
-      if (isOver) return;
-      setVisit({ dagId, source, fault: source.fault ?? opened?.fault });
-      showSource(source);
-    };
-    const openShown = async (): Promise<void> => {
-      const run = useRun.getState().source === source ? shownRun() : undefined;
-      if (!run || run.id === opened?.id) return;
-      const attempt: typeof opened = { id: run.id };
-      opened = attempt;
-      last = { dagId, runId: run.runId };
-      await source.open(run.runId).catch((error: Error) => (attempt.fault = error.message));
-      draw();
-    };
-    const pickFirst = (): void => {
-      const runs = source.runs();
-      const run = runs.find(({ runId }) => last?.dagId === dagId && runId === last.runId) ?? runs.at(-1);
-      if (!run) return;
-      // Once it is picked, a newer run does not take its place while it is being read.
-      pickRun(run.id);
-      stops.push(useRun.subscribe(openShown));
-      void openShown();
-    };
-    stops.push(
-      source.follow(() => {
-        draw();
-        if (!opened) pickFirst();
-        else if (opened.fault !== undefined && source.fault === undefined) {
-          opened = { id: -1 };
-          void openShown();
-        }
-      }),
-    );
+  function draw(): void {
+    if (isOver) return;
+    setVisit({ source, fault: source.fault ?? opening?.fault });
+    showSource(source);
   }
 
-  setVisit({ dagId });
+  async function openPicked(): Promise<void> {
+    const run = useRun.getState().picked.run === undefined ? undefined : shownRun();
+    if (!run || run.id === opening?.run) return;
+    const attempt: typeof opening = { run: run.id };
+    opening = attempt;
+    last = { dagId, runId: run.runId };
+    await source.open(run.runId).catch((error: Error) => (attempt.fault = error.message));
+    draw();
+  }
+
+  const stopOpening = useRun.subscribe(openPicked);
+  const stopPolling = source.follow(() => {
+    // Airflow answers again, so the run is asked for again.
+    if (opening?.fault !== undefined && source.fault === undefined) opening = undefined;
+    draw();
+    if (useRun.getState().picked.run !== undefined) return;
+    // Once one is picked, a newer run does not take its place while the user reads it.
+    const runs = source.runs();
+    const run = runs.find(({ runId }) => last?.dagId === dagId && runId === last.runId) ?? runs.at(-1);
+    if (run) pickRun(run.id);
+  });
+  return () => {
+    isOver = true;
+    stopOpening();
+    stopPolling();
+  };
+}
+
+/** Returns what stops it. */
+function follow(dagId: string): () => void {
+  let isOver = false;
+  setVisit({});
   showSource(undefined);
-  sourceOf(dagId).then(
-    (source) => isOver || show(source),
-    (error: Error) => isOver || setVisit({ dagId, fault: error.message }),
-  );
-  stops.push(
+  const stops = [
     useRun.subscribe(({ played }, before) => played !== before.played && showSimulator()),
     useGraph.subscribe(({ dag }) => dag?.id !== dagId && showRunsOfDag()),
     onProjectOpened(showSimulator),
+  ];
+  sourceOf(dagId).then(
+    (source) => isOver || stops.push(keepOnShow(source, dagId)),
+    (error: Error) => isOver || setVisit({ fault: error.message }),
   );
   return () => {
     isOver = true;

@@ -34,7 +34,8 @@ export async function replayHere(source: DeployedRuns, run: Run): Promise<void> 
     if (useRun.getState().source !== source || !(await mayReplace(useScenario.getState().scenario))) return;
     const kept = Object.entries(useScenario.getState().scenario).filter(([key]) => KEPT.includes(key));
     lastReplay = { ...Object.fromEntries(kept), ...scenario };
-    replaceScenario(lastReplay, `The scenario is now a replay of ${run.runId}.`, notes);
+    const details = notes.map((note) => note.replaceAll("`", '"'));
+    replaceScenario(lastReplay, `The scenario is now a replay of the run "${run.runId}".`, details);
     await (await player()).restart();
   } catch (error) {
     notify({ tone: "error", message: `The run was not replayed. ${(error as Error).message}` });

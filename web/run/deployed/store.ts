@@ -6,7 +6,6 @@ import { readOnly } from "../../state/store.ts";
 
 /** Absent while the simulator is on show. */
 export interface Visit {
-  dagId: string;
   /** Absent until Airflow has answered. */
   source?: DeployedRuns;
   /** Why the last request failed. */

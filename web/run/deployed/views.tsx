@@ -24,6 +24,7 @@ export function SourceSwitch(): ReactNode {
         type="button"
         className="button quiet"
         title="Show the runs that are played here"
+        aria-label="Simulator"
         aria-pressed={!isShown}
         onClick={() => isShown && showSimulator()}
       >
@@ -33,6 +34,7 @@ export function SourceSwitch(): ReactNode {
         type="button"
         className="button quiet"
         title={`Show the real runs in ${address}`}
+        aria-label="Airflow"
         aria-pressed={isShown}
         onClick={() => isShown || showAirflow()}
       >
