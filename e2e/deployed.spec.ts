@@ -66,11 +66,13 @@ test("real runs are shown, explained, followed and replayed, and the token stays
     const logEnd = page.getByLabel("The end of the log");
     await expect(logEnd).toContainText(`load found no rows ${MARKUP}`);
     await expect(logEnd.getByRole("button", { name: /^dags\/nights\.py:\d+$/ }).first()).toBeVisible();
+    await expect(logEnd).toContainText("load: fail");
     await expect(page.locator("#injected")).toHaveCount(0);
     await button("See all of it").click();
     await page.getByLabel("Try", { exact: true }).selectOption("1");
     await expect(page.getByLabel("Log", { exact: true })).toContainText("load: fail");
     await ide.task("extract").click();
+    expect(mock.requests.filter(({ url }) => url.includes("/broken/taskInstances?"))).toHaveLength(1);
     await button("XCom").click();
     await expect(page.getByRole("tabpanel")).toContainText('"rows":3');
     await tab("Timeline");
@@ -93,7 +95,7 @@ test("real runs are shown, explained, followed and replayed, and the token stays
     await pickRun("old");
     await expect(ide.banner).toContainText("This run is of version 1");
     await button("old_name in old: success").dblclick();
-    await expect(page.getByRole("tabpanel").getByRole("heading")).toHaveText("old_name");
+    await expect(page.getByRole("heading", { name: "old_name" })).toBeVisible();
     await ide.task("new_name").click();
     await ide.write(
       'from airflow.sdk import DAG\nfrom airflow.providers.standard.operators.empty import EmptyOperator\nwith DAG("changing"):\n    EmptyOperator(task_id="start")\n',

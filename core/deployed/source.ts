@@ -71,8 +71,13 @@ export class DeployedRuns implements WithReasons {
           : [await this.#api.run({ dagId, runId })];
       if (!run) return undefined;
       const id = this.#idOf(run);
+      const held = this.#opened.has(id) ? undefined : this.#held.get(id);
       this.#opened.add(id);
-      await this.#read(run);
+      // A view may have had it read already, all but its results.
+      if (held && !isUnderWay(run) && dequal(held.reader.seen.run, run)) {
+        await held.reader.readResults();
+        held.account = undefined;
+      } else await this.#read(run);
       return this.run(id);
     });
   }

@@ -64,6 +64,7 @@ export function DeployedControls(): ReactNode {
           <select
             className="field mono run-picker"
             aria-label="Run in Airflow"
+            title={run.runId}
             value={run.id}
             onChange={(event) => showRun(Number(event.target.value))}
           >

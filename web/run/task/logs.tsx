@@ -29,12 +29,11 @@ export function LogText({ line }: { line: LogLine }): ReactNode {
   );
 }
 
-/** The last lines that a try printed, up to its error. What follows that is from callbacks and listeners. */
+/** The last lines that a try printed, and its error, which buffered output and callbacks may have pushed out of them. */
 export function LogEnd({ source, row }: { source: RunSource; row: Instance }): ReactNode {
   const lines = source.logs(row.id, row.tryNumber)?.filter(({ line }) => isOfNote(line));
   if (lines?.length === 0) return null;
-  const failure = lines?.findIndex(({ line }) => line.failure) ?? -1;
-  const upToError = failure < 0 ? lines : lines!.slice(0, failure + 1);
+  const end = lines?.filter(({ line }, at) => line.failure || at >= lines.length - LOG_END);
   return (
     <section className="log-end" aria-label="The end of the log">
       <p className="muted">
@@ -43,7 +42,7 @@ export function LogEnd({ source, row }: { source: RunSource; row: Instance }): R
           See all of it
         </button>
       </p>
-      {upToError?.slice(-LOG_END).map(({ line }, at) => (
+      {end?.map(({ line }, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a log may repeat a line
         <div key={at} className="line">
           <LogText line={line} />
