@@ -28,6 +28,10 @@ export function unseenParts(evaluation: Evaluation, dags: DagGraph[], problems: 
         .length,
       (count) => `the Dags of ${plural(count, "file")} that stopped`,
     ],
+    [
+      evaluation.problems.filter(({ code }) => code === "sandbox-stopped").length,
+      () => "every other file, since the sandbox itself was stopped",
+    ],
     [filesWith("incomplete-graph"), (count) => `part of the graph in ${plural(count, "file")}`],
     [filesWith("stand-in"), (count) => `what stand-ins replace in ${plural(count, "file")}`],
     [
