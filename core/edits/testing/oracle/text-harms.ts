@@ -16,7 +16,20 @@ function commentSpans(path, text) {
 
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();
 
-/** The `lines` of code, and each comment with the `code` that it is about: of its own line, or else of the next. */
+/** The code that a comment is about: of its own line, or else of the next. Beside a closing bracket, of the line that opens it. */
+function codeAt(bare, start) {
+  const from = bare.lastIndexOf("\n", start) + 1;
+  const closer = /^([ \t]*)[)\]}]/.exec(bare.slice(from, start));
+  const opener =
+    closer &&
+    bare
+      .slice(0, from)
+      .match(new RegExp(`^${closer[1]}[^\\s)\\]}].*`, "gm"))
+      ?.at(-1);
+  return squeezed(opener ?? /\S[^\n]*/.exec(bare.slice(from))?.[0] ?? "");
+}
+
+/** The `lines` of code, and each comment with its `code`. */
 function read(path, text = "") {
   const spans = commentSpans(path, text);
   const bare = spans.reduce(
@@ -25,7 +38,7 @@ function read(path, text = "") {
   );
   const comments = spans.map(({ start, end }) => ({
     text: squeezed(text.slice(start, end)),
-    code: squeezed(/\S[^\n]*/.exec(bare.slice(bare.lastIndexOf("\n", start) + 1))?.[0] ?? ""),
+    code: codeAt(bare, start),
   }));
   return { comments, lines: bare.split("\n").map(squeezed) };
 }
