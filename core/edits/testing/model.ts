@@ -78,6 +78,20 @@ function setLabel(model, { from, to, label }) {
   else if (label !== null) model.links.push({ from, to, label });
 }
 
+/** A group edge's label covers all that it spans, so for one of those to differ, each is drawn by itself. */
+function relabel(model, edge) {
+  const linkOf = ({ of: [from, to] }) => model.links.find(isLink({ from, to }));
+  const spans = model.spans.filter(isLink(edge));
+  const wider = spans.map(linkOf).filter((link) => link && !isLink(edge)(link));
+  if (wider.some(({ label }) => label)) {
+    if (spans.some(({ label }) => label === edge.label)) return;
+    const freed = model.spans.filter((span) => wider.includes(linkOf(span)));
+    model.links = model.links.filter((link) => !wider.includes(link));
+    for (const span of freed) draw(model, isLink(edge)(span) ? { ...span, label: undefined } : span);
+  }
+  setLabel(model, edge);
+}
+
 function undraw(model, edge) {
   if (edge.input !== undefined) return wire(model, edge.to, edge.input, { open: true });
   const lostThen = model.links.some((link) => isLink(edge)(link) && link.side === "then");
@@ -163,7 +177,7 @@ const MEANINGS = {
     undraw(model, edge);
     draw(model, { ...edge, input: undefined });
   },
-  "set-label": setLabel,
+  "set-label": relabel,
   "add-task": (model, { id, group, kind = "handler" }) => addTask(model, id, group, { kind }),
   "insert-task": insertTask,
   "duplicate-task"(model, { id, to }) {
