@@ -24,7 +24,7 @@ require("node:readline").createInterface({ input: process.stdin }).on("line", (l
   const task = { id: "from_own", name: "from_own", group: null, options: {}, inputs: [], trace: [], function: null };
   const dag = { id: job.entry.slice(0, -3), options: {}, params: {}, defaults: {}, timing: {}, trace: [] };
   const dags = [{ ...dag, tasks: [task], groups: [], drawings: [], mentions: [] }];
-  say({ result: { dags, failures: [], sites: [], notes: [], drew: false, clockWasRead: false } });
+  say({ result: { dags, failures: [], sites: [], notes: [], drew: false, clockWasRead: false, read: [job.entry] } });
 });
 `;
   writeFileSync(path, program);

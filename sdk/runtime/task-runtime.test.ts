@@ -253,11 +253,15 @@ describe("a trigger", () => {
     expect((await trigger('{ runId: "r" }', { more })).u).toMatchObject({ state, tryNumber: 1 });
   });
 
-  test("fails for a Dag that is paused, if asked to, or absent", async () => {
+  test("fails for a paused Dag if asked to, and assumes one that is outside the project", async () => {
     expect(
       (await trigger("{ failWhenDagIsPaused: true }", { dags: { child: { paused: true } } })).t.why,
     ).toContain("is paused");
-    expect((await trigger('{ dagId: "none" }')).t.why).toContain('no Dag "none"');
+    expect((await trigger('{ dagId: "none" }')).t).toMatchObject({
+      state: "success",
+      assumed: true,
+      why: expect.stringContaining("not in this project"),
+    });
   });
 });
 

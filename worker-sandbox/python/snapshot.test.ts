@@ -21,7 +21,10 @@ test("Python from a snapshot reads a file as a fresh one does, and the snapshot 
   const keep = vi.fn();
   const record = recordOf(await Interpreter.load({ keep }));
   const [[snapshot]] = keep.mock.calls;
-  expect(record).toMatchObject({ dags: [{ id: "a-private-name" }], notes: [{ code: "broken-template" }] });
+  expect(record).toMatchObject({
+    dags: [{ id: "a-private-name" }],
+    templateFaults: [{ dag: "a-private-name" }],
+  });
   expect(recordOf(await Interpreter.load({ snapshot, keep }))).toEqual(record);
   expect(keep).toHaveBeenCalledOnce();
   expect(Buffer.from(snapshot).includes("a-private-name")).toBe(false);
