@@ -20,3 +20,10 @@ test.each([
   const { links } = modelAfter(dags[0], { op: "set-label", from: "g.a", to: "end", label });
   expect(links.map(({ from, to, label = "" }) => `${from}>${to}:${label}`)).toEqual(expected);
 });
+
+test("an option that is removed falls back to default_args", async () => {
+  const { dags } = await evaluateSource({ "main.ts": SOURCE });
+  const dag = { ...dags[0], taskDefaults: { retries: 1 } };
+  const { tasks } = modelAfter(dag, { op: "set-option", task: "end", name: "retries", value: null });
+  expect(tasks.find(({ id }) => id === "end").options.retries).toBe(1);
+});

@@ -7,6 +7,7 @@ export function modelOf(dag) {
     was: dag.id,
     language: dag.language,
     options: { ...dag.options, every: dag.every, assets: dag.assets, params: dag.params },
+    taskDefaults: dag.taskDefaults,
     groups: dag.groups.map(({ id, name, parent, prefixGroupId }) => ({
       id,
       was: id,
@@ -209,7 +210,8 @@ const MEANINGS = {
   "set-option"(model, { task, name, value }) {
     const { options, operator } = task ? nodeOf(model, task) : model;
     if (name === "schedule") Object.assign(options, { every: undefined, assets: undefined });
-    (operator && name in operator.arguments ? operator.arguments : options)[name] = value ?? undefined;
+    const inherited = task && model.taskDefaults?.[name];
+    (operator && name in operator.arguments ? operator.arguments : options)[name] = value ?? inherited;
   },
   "rename-dag": (model, { to }) => Object.assign(model, { id: to }),
   "new-dag"() {},

@@ -16,30 +16,30 @@ function commentSpans(path, text) {
 
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();
 
-/** The code that a comment is about: of its own line, or else of the next. Beside a closing bracket, of the line that opens it. */
-function codeAt(bare, start) {
-  const from = bare.lastIndexOf("\n", start) + 1;
-  const closer = /^([ \t]*)[)\]}]/.exec(bare.slice(from, start));
-  const opener =
-    closer &&
-    bare
-      .slice(0, from)
-      .match(new RegExp(`^${closer[1]}[^\\s)\\]}].*`, "gm"))
-      ?.at(-1);
-  return squeezed(opener ?? /\S[^\n]*/.exec(bare.slice(from))?.[0] ?? "");
+/** The line that opens the brackets in which the line at `from` stands, or which it closes. */
+function openerOf(bare, from) {
+  const [, indent, closes] = /^([ \t]*)([)\]}])?/.exec(bare.slice(from));
+  const isOutside = (line) => /\S/.test(line) && line.search(/\S/) < indent.length + (closes ? 1 : 0);
+  const line = bare.slice(0, from).split("\n").findLast(isOutside) ?? "";
+  return /[([{]\s*$/.test(line) ? squeezed(line) : undefined;
 }
 
-/** The `lines` of code, and each comment with its `code`. */
+/** The `lines` of code, and each comment with the `code` that it is about (of its own line, or else of the next) and its `opener`. */
 function read(path, text = "") {
   const spans = commentSpans(path, text);
   const bare = spans.reduce(
     (rest, { start, end }) => rest.slice(0, start) + " ".repeat(end - start) + rest.slice(end),
     text,
   );
-  const comments = spans.map(({ start, end }) => ({
-    text: squeezed(text.slice(start, end)),
-    code: codeAt(bare, start),
-  }));
+  const comments = spans.map(({ start, end }) => {
+    const line = bare.lastIndexOf("\n", start) + 1;
+    const [code = ""] = /[^\n]*\S[^\n]*/.exec(bare.slice(line)) ?? [];
+    return {
+      text: squeezed(text.slice(start, end)),
+      code: squeezed(code),
+      opener: openerOf(bare, bare.indexOf(code, line)),
+    };
+  });
   return { comments, lines: bare.split("\n").map(squeezed) };
 }
 
@@ -49,7 +49,8 @@ function commentHarms(before, after, paths, intent) {
   const all = (files, field) => files.flatMap((file) => file[field]);
   const dwindles = (field, test) =>
     all(next, field).filter(test).length < all(old, field).filter(test).length;
-  const isGone = ({ code }) => REMOVALS.includes(intent.op) && dwindles("lines", (line) => line === code);
+  const isGone = ({ code, opener }) =>
+    REMOVALS.includes(intent.op) && [code, opener].some((each) => dwindles("lines", (line) => line === each));
   const removed = (intent.intents ?? [intent])
     .filter(({ op }) => op === "remove-task")
     .map(({ id }) => id.split(".").at(-1));
