@@ -54,13 +54,13 @@ sales = Asset("sales")
 with DAG("d", params={"who": "ada"}):
     BashOperator(task_id="bash", bash_command="greet.sh")
     @task
-    def secrets():
+    def looked_up():
         print("password", BaseHook.get_connection("db").password)
         logging.getLogger(__name__).info("logged %d", 1)
         os.system("echo from a child")
         Variable.set("made", "here")
         return [Variable.get("region"), Variable.get("absent", None), Variable.get("made")]
-    secrets()
+    looked_up()
     @task
     def numbers(): return [1, 2, 3]
     @task
@@ -96,7 +96,7 @@ with DAG("consumer", schedule=[sales]):
   );
   expect(each(tasks, "returnValue")).toMatchObject({
     bash: "20270105 ADA north",
-    secrets: ["north", null, "here"],
+    looked_up: ["north", null, "here"],
     "twice[2]": 6,
     total: 12,
     after: 13,
@@ -106,7 +106,7 @@ with DAG("consumer", schedule=[sales]):
     consume: [{ rows: 3 }],
   });
   expect(tasks.bash.rendered.bash_command).toBe("echo 20270105 ADA north");
-  expect(said(tasks.secrets).slice(0, 3)).toEqual(["password ***", "logged 1", "from a child"]);
+  expect(said(tasks.looked_up).slice(0, 3)).toEqual(["password ***", "logged 1", "from a child"]);
   expect(readdirSync(process.env.AIRFLOW_HOME)).toEqual([]);
 });
 
@@ -289,7 +289,7 @@ test("a task that ends the process which started it fails, and the next one runs
 
 test("without --live, an operator does not run", () => {
   const { folder, tasks } = play(LEAVES("true"), {}, []);
-  expect(tasks.a.why).toContain("scripted");
+  expect(tasks.a.assumed).toBe(true);
   expect(existsSync(join(folder, "pid"))).toBe(false);
 });
 

@@ -190,6 +190,9 @@ ${edge}`)}`;
   await expect(ide.editor).not.toContainText("names");
   await page.reload();
   await expect(ide.task("audit")).toBeVisible();
+  // The editor and the keys load after the first graph.
+  await expect(ide.editor).toContainText("audit");
+  await expect(page.getByRole("button", { name: "Share" })).toBeVisible();
   await ide.command("Compare with HEAD");
   const changes = page.locator(".changes");
   await expect(changes).toContainText(
@@ -403,7 +406,9 @@ test("a subfolder's zip holds its imports and binary files, and a link or an edi
   await page.keyboard.press("Escape");
 
   await ide.command("Share a link");
-  await expect(page.getByRole("list", { name: "Imports that the link lacks" })).toHaveText("../shared.ts");
+  await expect(
+    page.getByRole("list", { name: "Files that the link lacks" }).getByRole("listitem"),
+  ).toHaveText(["../dagwright.json", "../shared.ts"]);
   await page.keyboard.press("Escape");
 
   const shared = read("shared.ts");

@@ -88,11 +88,11 @@ function LinkDialog({ draft, verdicts, close }: Props): ReactNode {
       {beyond.length > 0 && (
         <div>
           <p className="tone-warning">
-            This link will not run as the code does here, since it lacks these imports. To share them, open
-            the folder that holds them all.
+            This link will not run as the code does here, since it lacks these files. To share them, open the
+            folder that holds them all.
           </p>
-          <ul className="details" aria-label="Imports that the link lacks">
-            {beyond.map((path) => (
+          <ul className="details" aria-label="Files that the link lacks">
+            {beyond.toSorted().map((path) => (
               <li key={path}>{path}</li>
             ))}
           </ul>
