@@ -14,4 +14,3 @@ export type {
   Script,
   Service,
 } from "../scenario/schema.ts";
-export { withoutActions } from "../scenario/without-actions.ts";

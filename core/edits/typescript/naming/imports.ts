@@ -210,8 +210,8 @@ function throughNamespace(
 
 /** The SDK has two package names, and a project installs one: that which the file uses, else the first that another does. */
 export function sdkPackageFor(draft: ScriptDraft, file: ParsedFile): string {
-  const others = draft.evaluation.sites.map((site) => site.file).filter(isScript);
-  for (const path of new Set([file.path, ...others]))
+  const others = [...new Set(draft.evaluation.sites.map((site) => site.file))].filter(isScript);
+  for (const path of [file.path, ...others])
     for (const { value } of importsOf(draft.file(path)).map(({ node }) => node.source))
       if (sdkModuleOf(value)) return value.startsWith(OLD_SDK_PACKAGE) ? OLD_SDK_PACKAGE : SDK_PACKAGE;
   return SDK_PACKAGE;
