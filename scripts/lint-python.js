@@ -27,14 +27,26 @@ const workspace = new ruff.Workspace(
 );
 
 const faults = [];
-const paths = ROOTS.flatMap((root) =>
-  readdirSync(root, { recursive: true, encoding: "utf8" }).map((name) => join(root, name)),
-);
-for (const path of paths.filter((each) => each.endsWith(".py"))) {
+
+const filesIn = (roots) =>
+  roots
+    .flatMap((root) => readdirSync(root, { recursive: true, encoding: "utf8" }).map((name) => join(root, name)))
+    .filter((path) => path.endsWith(".py"));
+
+function layOut(path, formatter) {
   const text = readFileSync(path, "utf8");
-  const formatted = oldest.format(text);
+  const formatted = formatter.format(text);
   if (formatted !== text && process.argv.includes("--write")) writeFileSync(path, formatted);
   else if (formatted !== text) faults.push(`${path}: not formatted. Run node scripts/lint-python.js --write`);
+  return formatted;
+}
+
+// Lessons and examples look like a user's files, and some are wrong on purpose.
+const byDefault = new ruff.Workspace({}, ruff.PositionEncoding.Utf16);
+for (const path of filesIn(["lessons", "web/examples"])) layOut(path, byDefault);
+
+for (const path of filesIn(ROOTS)) {
+  const formatted = layOut(path, oldest);
   for (const { start_location, code, message } of [...workspace.check(formatted), ...oldest.check(formatted)])
     faults.push(`${path}:${start_location.row}: ${code} ${message}`);
 }

@@ -18,6 +18,16 @@ export function enlargement(): number {
   return store.getState() === "present" ? Math.min(2, Math.max(1.25, innerWidth / 1200)) : 1;
 }
 
+/** Calls the listener whenever the mode or the enlargement may have changed, until it is stopped. */
+export function followView(listener: () => void): () => void {
+  const stop = store.subscribe(listener);
+  addEventListener("resize", listener);
+  return () => {
+    stop();
+    removeEventListener("resize", listener);
+  };
+}
+
 export function addressIn(mode: ViewMode, address: string): string {
   const url = new URL(address);
   if (mode === "usual") url.searchParams.delete("view");
@@ -38,6 +48,5 @@ function applyViewMode(): void {
 
 export function startViewMode(): void {
   applyViewMode();
-  store.subscribe(applyViewMode);
-  addEventListener("resize", applyViewMode);
+  followView(applyViewMode);
 }

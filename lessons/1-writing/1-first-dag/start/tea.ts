@@ -1,11 +1,6 @@
-import {
-  Bundle,
-  Dag,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("tea", {
-  queue: "typescript",
-});
+const dag = new Dag("tea", { queue: "typescript" });
 
 dag.task("boil_water", async () => {
   console.log("The kettle is on");

@@ -1,11 +1,6 @@
-import {
-  Bundle,
-  Dag,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("orders", {
-  queue: "typescript",
-});
+const dag = new Dag("orders", { queue: "typescript" });
 
 async function extract() {
   const rows = [];
@@ -15,9 +10,7 @@ async function extract() {
   return rows;
 }
 
-async function report(args: {
-  orders: object[];
-}) {
+async function report(args: { orders: object[] }) {
   return `${args.orders.length} orders`;
 }
 

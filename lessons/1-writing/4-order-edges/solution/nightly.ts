@@ -1,14 +1,8 @@
-import {
-  Bundle,
-  Dag,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("nightly", {
-  queue: "typescript",
-});
+const dag = new Dag("nightly", { queue: "typescript" });
 
-const step = (id: string) =>
-  dag.task(id, async () => console.log(id))();
+const step = (id: string) => dag.task(id, async () => console.log(id))();
 
 const download = step("download");
 const load = step("load");

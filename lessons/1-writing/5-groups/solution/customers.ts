@@ -1,11 +1,6 @@
-import {
-  Bundle,
-  Dag,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("customers", {
-  queue: "typescript",
-});
+const dag = new Dag("customers", { queue: "typescript" });
 
 const work = async () => console.log("Done");
 

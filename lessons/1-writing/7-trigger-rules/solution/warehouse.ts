@@ -1,11 +1,6 @@
-import {
-  Bundle,
-  Dag,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("warehouse", {
-  queue: "typescript",
-});
+const dag = new Dag("warehouse", { queue: "typescript" });
 
 const work = async () => console.log("Done");
 
@@ -13,9 +8,7 @@ const load = dag.task("load", async () => {
   throw new Error("The disk is full");
 })();
 
-const cleanup = dag.task("cleanup", work, {
-  triggerRule: "all_done",
-})();
+const cleanup = dag.task("cleanup", work, { triggerRule: "all_done" })();
 
 const publish = dag.task("publish", work)();
 

@@ -1,13 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  Bundle,
-  Dag,
-  getContext,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getContext } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("rates", {
-  queue: "typescript",
-});
+const dag = new Dag("rates", { queue: "typescript" });
 
 const HOUR = 3_600_000;
 
@@ -19,8 +13,6 @@ async function download() {
   return 1.08;
 }
 
-dag.task(download, {
-  retries: 2,
-})();
+dag.task(download, { retries: 2 })();
 
 await new Bundle(dag).serve();

@@ -1,12 +1,6 @@
-import {
-  Bundle,
-  Dag,
-  getContext,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getContext } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("invoices", {
-  queue: "typescript",
-});
+const dag = new Dag("invoices", { queue: "typescript" });
 
 const work = async () => console.log("Done");
 
@@ -16,9 +10,7 @@ const file = dag.task("render", async () => {
 
 async function send(args: { file: string }) {
   if (getContext().tryNumber === 1) {
-    throw new Error(
-      "The mail server is down",
-    );
+    throw new Error("The mail server is down");
   }
   console.log(`Sent ${args.file}`);
 }

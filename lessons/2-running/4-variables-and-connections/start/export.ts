@@ -1,16 +1,9 @@
-import {
-  Bundle,
-  Dag,
-  getClient,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getClient } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("export", {
-  queue: "typescript",
-});
+const dag = new Dag("export", { queue: "typescript" });
 
 async function pick_path() {
-  const bucket =
-    await getClient().getVariable("bucket");
+  const bucket = await getClient().getVariable("bucket");
   return `${bucket}/orders.csv`;
 }
 

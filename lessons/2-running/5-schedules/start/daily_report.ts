@@ -1,8 +1,4 @@
-import {
-  Bundle,
-  Dag,
-  getContext,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getContext } from "@apache-airflow/ts-sdk";
 
 const dag = new Dag("daily_report", {
   queue: "typescript",

@@ -1,12 +1,7 @@
-import {
-  Bundle,
-  Dag,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag } from "@apache-airflow/ts-sdk";
 import { approval } from "@apache-airflow/ts-sdk/hitl";
 
-const dag = new Dag("prices", {
-  queue: "typescript",
-});
+const dag = new Dag("prices", { queue: "typescript" });
 
 const work = async () => console.log("Done");
 
@@ -17,10 +12,7 @@ const question = approval({
 });
 
 const draft = dag.task("draft", work)();
-const signOff = dag.task(
-  "sign_off",
-  question,
-)();
+const signOff = dag.task("sign_off", question)();
 const publish = dag.task("publish", work)();
 
 signOff.after(draft).before(publish);

@@ -1,26 +1,12 @@
-import {
-  Bundle,
-  Dag,
-  getClient,
-  getContext,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getClient, getContext } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("invoice", {
-  queue: "typescript",
-});
+const dag = new Dag("invoice", { queue: "typescript" });
 
 const net = dag.task("net", () => 100)();
 const tax = dag.task("tax", () => 19)();
 
-async function total(args: {
-  net: number;
-  tax: number;
-  unit: string;
-}) {
-  await getClient().setXCom({
-    key: "checked_by",
-    value: getContext().taskId,
-  });
+async function total(args: { net: number; tax: number; unit: string }) {
+  await getClient().setXCom({ key: "checked_by", value: getContext().taskId });
   const sum = args.net + args.tax;
   return `${sum} ${args.unit}`;
 }

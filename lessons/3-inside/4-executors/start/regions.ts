@@ -1,18 +1,8 @@
-import {
-  Bundle,
-  Dag,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("regions", {
-  queue: "typescript",
-});
+const dag = new Dag("regions", { queue: "typescript" });
 
-const regions = [
-  "north",
-  "south",
-  "east",
-  "west",
-];
+const regions = ["north", "south", "east", "west"];
 
 for (const region of regions) {
   dag.task(region, async () => {

@@ -1,8 +1,6 @@
 import { Dag } from "@apache-airflow/ts-sdk";
 
-export const sales = new Dag("sales", {
-  queue: "typescript",
-});
+export const sales = new Dag("sales", { queue: "typescript" });
 
 sales.task("count", async () => 245)();
 

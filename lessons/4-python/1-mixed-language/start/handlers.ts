@@ -1,16 +1,9 @@
-import {
-  Bundle,
-  TaskHandler,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, TaskHandler } from "@apache-airflow/ts-sdk";
 
-async function load(args: {
-  regionCode: string;
-}) {
+async function load(args: { regionCode: string }) {
   return `Loaded ${args.regionCode}`;
 }
 
 const bundle = new Bundle();
-bundle.register(
-  new TaskHandler("sales", "load", load),
-);
+bundle.register(new TaskHandler("sales", "load", load));
 await bundle.serve();

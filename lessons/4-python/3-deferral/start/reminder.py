@@ -1,8 +1,6 @@
 from datetime import timedelta
 
-from airflow.providers.standard.sensors.time_delta import (
-    TimeDeltaSensor,
-)
+from airflow.providers.standard.sensors.time_delta import TimeDeltaSensor
 from airflow.sdk import DAG, task
 
 with DAG("reminder"):

@@ -1,13 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  Bundle,
-  Dag,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag } from "@apache-airflow/ts-sdk";
 import { listFiles } from "./partner.ts";
 
-const dag = new Dag("partner_import", {
-  queue: "typescript",
-});
+const dag = new Dag("partner_import", { queue: "typescript" });
 
 const FILE = "orders-eu.csv";
 

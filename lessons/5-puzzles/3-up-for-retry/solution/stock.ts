@@ -1,12 +1,6 @@
-import {
-  Bundle,
-  Dag,
-  getClient,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getClient } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("stock", {
-  queue: "typescript",
-});
+const dag = new Dag("stock", { queue: "typescript" });
 
 async function extract() {
   return 812;
@@ -14,10 +8,7 @@ async function extract() {
 
 async function load(args: { rows: number }) {
   const client = getClient();
-  const db =
-    await client.getConnectionOrThrow(
-      "warehouse_prod",
-    );
+  const db = await client.getConnectionOrThrow("warehouse_prod");
   return `${args.rows} rows into ${db.host}`;
 }
 

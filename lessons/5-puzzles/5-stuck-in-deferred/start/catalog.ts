@@ -1,12 +1,6 @@
-import {
-  Bundle,
-  Dag,
-  triggerDagRun,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, triggerDagRun } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("catalog", {
-  queue: "typescript",
-});
+const dag = new Dag("catalog", { queue: "typescript" });
 
 const work = async () => console.log("Done");
 
@@ -15,15 +9,10 @@ const startAndWait = triggerDagRun({
   waitForCompletion: true,
   deferrable: true,
 });
-const refresh = dag.task(
-  "refresh",
-  startAndWait,
-)();
+const refresh = dag.task("refresh", startAndWait)();
 dag.task("announce", work)().after(refresh);
 
-const rebuild = new Dag("rebuild", {
-  queue: "typescript",
-});
+const rebuild = new Dag("rebuild", { queue: "typescript" });
 rebuild.task("index", work)();
 
 await new Bundle(dag, rebuild).serve();

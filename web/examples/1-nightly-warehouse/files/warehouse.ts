@@ -1,36 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  Bundle,
-  Dag,
-  getClient,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getClient } from "@apache-airflow/ts-sdk";
 
 const dag = new Dag("warehouse", {
   queue: "typescript",
   schedule: "30 2 * * *",
 });
 
-const SOURCES = {
-  shop: 1840,
-  crm: 312,
-  billing: 977,
-};
+const SOURCES = { shop: 1840, crm: 312, billing: 977 };
 
 async function load(args: { rows: number }) {
-  const db =
-    await getClient().getConnectionOrThrow(
-      "warehouse",
-    );
-  console.log(
-    `${args.rows} rows to ${db.host}`,
-  );
+  const db = await getClient().getConnectionOrThrow("warehouse");
+  console.log(`${args.rows} rows to ${db.host}`);
   await sleep(args.rows * 50);
   return args.rows;
 }
 
-function ingest(
-  source: keyof typeof SOURCES,
-) {
+function ingest(source: keyof typeof SOURCES) {
   const group = dag.taskGroup(source);
   const extract = async () => SOURCES[source];
   const rows = group.task(extract, {
@@ -38,23 +23,15 @@ function ingest(
     retryDelay: 30,
     retryExponentialBackoff: 2,
   })();
-  return group.task(load, {
-    pool: "warehouse",
-  })({ rows });
+  return group.task(load, { pool: "warehouse" })({ rows });
 }
 
-async function publish(counts: {
-  shop: number;
-  crm: number;
-  billing: number;
-}) {
+async function publish(counts: { shop: number; crm: number; billing: number }) {
   const all = Object.values(counts);
   if (all.includes(0)) {
     throw new Error("A source was empty");
   }
-  return all.reduce(
-    (sum, rows) => sum + rows,
-  );
+  return all.reduce((sum, rows) => sum + rows);
 }
 
 dag.task(publish)({

@@ -1,21 +1,9 @@
-import {
-  Bundle,
-  Dag,
-  getClient,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getClient } from "@apache-airflow/ts-sdk";
 
-const dag = new Dag("file_router", {
-  queue: "typescript",
-});
+const dag = new Dag("file_router", { queue: "typescript" });
 
-const parser = (
-  format: string,
-  rows: number,
-) =>
-  dag.task(
-    `parse_${format}`,
-    async () => rows,
-  )();
+const parser = (format: string, rows: number) =>
+  dag.task(`parse_${format}`, async () => rows)();
 
 const parsers = new Map([
   ["csv", parser("csv", 120)],
@@ -24,13 +12,8 @@ const parsers = new Map([
 ]);
 
 async function route() {
-  const name =
-    await getClient().getVariableOrThrow(
-      "upload",
-    );
-  const chosen = parsers.get(
-    name.split(".").at(-1)!,
-  );
+  const name = await getClient().getVariableOrThrow("upload");
+  const chosen = parsers.get(name.split(".").at(-1)!);
   if (!chosen) {
     throw new Error(`No parser for ${name}`);
   }
@@ -42,13 +25,8 @@ const router = dag.switch(route);
 async function record() {
   const client = getClient();
   const key = "return_value";
-  const taskId = await client.getXCom<string>(
-    { key, taskId: "route" },
-  );
-  const rows = await client.getXCom({
-    key,
-    taskId: taskId!,
-  });
+  const taskId = await client.getXCom<string>({ key, taskId: "route" });
+  const rows = await client.getXCom({ key, taskId: taskId! });
   return `${taskId} read ${rows} rows`;
 }
 const recorded = dag.task(record, {

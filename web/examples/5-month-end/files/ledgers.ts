@@ -2,9 +2,7 @@ import { Dag } from "@apache-airflow/ts-sdk";
 
 const queue = "typescript";
 
-export const payroll = new Dag("payroll", {
-  queue,
-});
+export const payroll = new Dag("payroll", { queue });
 
 async function hours() {
   return 6240;
@@ -12,13 +10,8 @@ async function hours() {
 async function pay(args: { hours: number }) {
   return args.hours * 31;
 }
-payroll.task(pay, { retries: 1 })({
-  hours: payroll.task(hours)(),
-});
+payroll.task(pay, { retries: 1 })({ hours: payroll.task(hours)() });
 
-export const invoicing = new Dag(
-  "invoicing",
-  { queue },
-);
+export const invoicing = new Dag("invoicing", { queue });
 
 invoicing.task("send", async () => 418)();

@@ -1,10 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  Bundle,
-  Dag,
-  getClient,
-  getContext,
-} from "@apache-airflow/ts-sdk";
+import { Bundle, Dag, getClient, getContext } from "@apache-airflow/ts-sdk";
 
 const dag = new Dag("balance", {
   queue: "typescript",
@@ -14,30 +9,19 @@ const dag = new Dag("balance", {
 });
 
 async function fetch() {
-  console.log(
-    `Bookings of ${getContext().runId}`,
-  );
+  console.log(`Bookings of ${getContext().runId}`);
   return 100;
 }
 
-async function add_up(args: {
-  booked: number;
-}) {
+async function add_up(args: { booked: number }) {
   const client = getClient();
-  const before =
-    await client.getVariable("balance");
+  const before = await client.getVariable("balance");
   await sleep(5_000);
-  const balance =
-    Number(before) + args.booked;
-  await client.setVariable(
-    "balance",
-    String(balance),
-  );
+  const balance = Number(before) + args.booked;
+  await client.setVariable("balance", String(balance));
   return balance;
 }
 
-dag.task(add_up, { dependsOnPast: true })({
-  booked: dag.task(fetch)(),
-});
+dag.task(add_up, { dependsOnPast: true })({ booked: dag.task(fetch)() });
 
 await new Bundle(dag).serve();

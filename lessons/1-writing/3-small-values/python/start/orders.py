@@ -4,10 +4,7 @@ with DAG("orders"):
 
     @task
     def extract():
-        rows = [
-            {"id": n, "cents": 1250}
-            for n in range(5000)
-        ]
+        rows = [{"id": n, "cents": 1250} for n in range(5000)]
         return rows
 
     @task

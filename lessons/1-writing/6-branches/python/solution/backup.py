@@ -14,9 +14,7 @@ with DAG("backup"):
     def quick():
         print("Done")
 
-    @task(
-        trigger_rule="none_failed_min_one_success"
-    )
+    @task(trigger_rule="none_failed_min_one_success")
     def report():
         print("Done")
 

@@ -5,10 +5,7 @@ from airflow.sdk import DAG, task
 
 with DAG("rates"):
 
-    @task(
-        retries=2,
-        execution_timeout=timedelta(minutes=10),
-    )
+    @task(retries=2, execution_timeout=timedelta(minutes=10))
     def download(ti=None):
         if ti.try_number == 1:
             print("Waiting for the server")

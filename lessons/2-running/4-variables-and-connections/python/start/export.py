@@ -4,9 +4,7 @@ with DAG("export"):
 
     @task
     def pick_path():
-        bucket = Variable.get(
-            "bucket", default=None
-        )
+        bucket = Variable.get("bucket", default=None)
         return f"{bucket}/orders.csv"
 
     @task

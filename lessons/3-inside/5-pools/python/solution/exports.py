@@ -9,10 +9,6 @@ with DAG("exports"):
         time.sleep(60)
 
     for name in "orders", "items", "refunds":
-        query.override(
-            task_id=name, pool="warehouse"
-        )()
+        query.override(task_id=name, pool="warehouse")()
 
-    query.override(
-        task_id="audit", pool="warehouse"
-    )()
+    query.override(task_id="audit", pool="warehouse")()
