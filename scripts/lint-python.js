@@ -30,7 +30,9 @@ const faults = [];
 
 const filesIn = (roots) =>
   roots
-    .flatMap((root) => readdirSync(root, { recursive: true, encoding: "utf8" }).map((name) => join(root, name)))
+    .flatMap((root) =>
+      readdirSync(root, { recursive: true, encoding: "utf8" }).map((name) => join(root, name)),
+    )
     .filter((path) => path.endsWith(".py"));
 
 function layOut(path, formatter) {

@@ -3,7 +3,7 @@ import type { AppliedChange } from "../../core/workspace/change.ts";
 import { selectAtCursor } from "../state/code-links.ts";
 import { usePanels } from "../state/panels.ts";
 import { usePreferences } from "../state/preferences.ts";
-import { enlargement, useViewMode } from "../state/view-mode.ts";
+import { enlargement, followView, useViewMode } from "../state/view-mode.ts";
 import { isNarrow } from "../state/window-width.ts";
 import { onChange, showFile, useDocuments } from "../state/workspace.ts";
 import { startMarkers } from "./markers.ts";
@@ -100,7 +100,7 @@ function showChange(editor: CodeEditor, { inverse: { edits }, origin }: AppliedC
 }
 
 function hasLittleRoom(): boolean {
-  return usePanels.getState().sidebar === "learn" || useViewMode.getState() === "present" || isNarrow();
+  return usePanels.getState().sidebar === "learn" || useViewMode.getState() !== "usual" || isNarrow();
 }
 
 function mount(element: HTMLElement): () => void {
@@ -115,7 +115,7 @@ function mount(element: HTMLElement): () => void {
   const stops = [
     followActiveFile(editor),
     usePreferences.subscribe(adapt),
-    useViewMode.subscribe(adapt),
+    followView(adapt),
     usePanels.subscribe(({ shownCode }, before) =>
       shownCode === before.shownCode ? adapt() : selectShownCode(editor),
     ),
