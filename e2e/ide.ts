@@ -102,6 +102,11 @@ export class Ide {
     await this.page.mouse.click(x, y, options);
   }
 
+  /** Opens a tab of the lower panel. */
+  async tab(name) {
+    await this.page.getByRole("tab", { name }).click();
+  }
+
   /** Runs a command, or goes to a task, from the palette. */
   async command(title) {
     await this.page.keyboard.press("ControlOrMeta+k");

@@ -4,7 +4,7 @@ import { type ComponentType, lazy, type ReactNode, Suspense, useEffect, useState
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { Canvas } from "../canvas/canvas.tsx";
 import { setCodeOpen, usePanels } from "../state/panels.ts";
-import { useWindowWidth } from "../state/window-width.ts";
+import { dockShare, useWindowWidth } from "../state/window-width.ts";
 import { useDocuments, useGraph } from "../state/workspace.ts";
 import "./app.css";
 
@@ -74,6 +74,7 @@ export function App(): ReactNode {
   const sidebarOpen = usePanels(({ sidebar }) => sidebar !== undefined);
   const dockOpen = usePanels((panels) => panels.dockOpen);
   const codeOpen = usePanels((panels) => panels.codeOpen);
+  const graphOpen = usePanels((panels) => panels.graphOpen);
   const width = useWindowWidth();
   useRoomForLesson(width === "narrow");
   return (
@@ -89,12 +90,16 @@ export function App(): ReactNode {
         <aside className={`sidebar ${sidebarOpen ? "open" : ""}`} aria-label="Sidebar">
           {later(<Sidebar />)}
         </aside>
-        <Group orientation={width === "narrow" ? "vertical" : "horizontal"}>
+        <Group
+          className="panes"
+          orientation={width === "narrow" ? "vertical" : "horizontal"}
+          disabled={!graphOpen}
+        >
           {codeOpen && (
             <Panel
               id="code"
               className="pane"
-              defaultSize={width === "narrow" ? "25%" : "40%"}
+              defaultSize={width === "narrow" ? "25%" : "36%"}
               minSize={120}
               collapsible
             >
@@ -102,21 +107,18 @@ export function App(): ReactNode {
               <div className="pane-body">{later(<Editor />, <PlainCode />)}</div>
             </Panel>
           )}
-          {codeOpen && <Separator className="divider" aria-label="Between code and graph" />}
-          <Panel id="graph" className="pane" minSize={240}>
-            <Group orientation="vertical">
+          {codeOpen && (
+            <Separator className="divider" aria-label="Between code and graph" inert={!graphOpen} />
+          )}
+          <Panel id="graph" className="pane" minSize={240} inert={!graphOpen}>
+            <Group orientation="vertical" disabled={!graphOpen}>
               <Panel id="canvas" className="pane" minSize={120}>
                 <Canvas />
                 {later(<OverCanvas />)}
               </Panel>
               {dockOpen && <Separator className="divider" aria-label="Between graph and lower panel" />}
               {dockOpen && (
-                <Panel
-                  id="dock"
-                  className="pane"
-                  defaultSize={width === "narrow" ? "50%" : "38%"}
-                  minSize={110}
-                >
+                <Panel id="dock" className="pane" defaultSize={`${dockShare() * 100}%`} minSize={110}>
                   {later(<Dock />)}
                 </Panel>
               )}
@@ -124,7 +126,7 @@ export function App(): ReactNode {
             {!dockOpen && <div className="dock-closed">{later(<Dock />)}</div>}
           </Panel>
         </Group>
-        {width === "wide" && (
+        {width === "wide" && graphOpen && (
           <aside className="inspector-column" aria-label="Inspector">
             {later(<Inspector />)}
           </aside>

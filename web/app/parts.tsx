@@ -22,7 +22,9 @@ import { SourceSwitch } from "../run/deployed/later.tsx";
 import { RunOnCanvas } from "../run/on-canvas.tsx";
 import { startRuns } from "../run/start.ts";
 import { startCodeLinks } from "../state/code-links.ts";
+import { arrangementCommands } from "./arrangement.tsx";
 import { appCommands } from "./commands.tsx";
+import { startDockRoom } from "./dock-room.ts";
 
 export { Inspector } from "../inspector/inspector.tsx";
 export { FileTabs } from "../projects/file-tabs.tsx";
@@ -59,10 +61,12 @@ export function startParts(): void {
     ...architectureCommands,
     ...projectCommands,
     ...learnCommands,
+    ...arrangementCommands,
     ...appCommands,
   ]);
   listenForKeys();
   startCodeLinks();
   startRuns();
   startArchitecture();
+  startDockRoom();
 }

@@ -5,6 +5,7 @@ import { ProjectMenu, ShareMenu } from "../projects/menus.tsx";
 import { RunControls } from "../run/controls.tsx";
 import { showDag, useGraph, useHistory } from "../state/workspace.ts";
 import { GLOSSARY } from "../ui/glossary.ts";
+import { ArrangementSwitch } from "./arrangement.tsx";
 import { EngineLabel } from "./engine-label.tsx";
 
 function DagPicker(): ReactNode {
@@ -49,6 +50,7 @@ export function TopBar(): ReactNode {
       <RunControls />
       <span className="spacer" />
       <span className="row optional">
+        <ArrangementSwitch />
         <CommandButton id="app.search" />
         <CommandButton id="app.theme" />
         <CommandButton id="app.help" />

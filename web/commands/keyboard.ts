@@ -2,6 +2,8 @@ import { matchKeyBindingPress, parseKeybinding } from "tinykeys";
 import type { Command } from "./command.ts";
 import { allCommands, execute } from "./commands.ts";
 
+export const EDITOR_INPUT = ".monaco-editor :is(.native-edit-context, .inputarea)";
+
 function matches(event: KeyboardEvent, keys: string): boolean {
   // Which keys make a question mark depends on the keyboard.
   if (keys === "?") return event.key === "?";
@@ -11,7 +13,7 @@ function matches(event: KeyboardEvent, keys: string): boolean {
 function reaches({ scope, id }: Command, target: Element): boolean {
   if (target.closest("[role=dialog], [role=menu]")) return false;
   if (scope === "canvas") return target.matches(".canvas");
-  const inEditor = target.matches(".monaco-editor :is(.native-edit-context, .inputarea)");
+  const inEditor = target.matches(EDITOR_INPUT);
   const inField = !inEditor && target.matches("input, textarea, select");
   // A field has an undo of its own.
   if (scope === "everywhere") return !(inField && id.startsWith("history."));

@@ -11,11 +11,13 @@ const KEY_NAMES: Record<string, string> = {
   Escape: "Esc",
   Equal: "+",
   Minus: "−",
-  KeyZ: "Z",
+  Control: "Ctrl",
 };
 
 export function keyLabel(keys: string): string {
-  const parts = keys.split("+").map((key) => KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key));
+  const parts = keys
+    .split("+")
+    .map((key) => KEY_NAMES[key] ?? key.replace(/^(?:Key|Digit)?(.)$/, (_, one) => one.toUpperCase()));
   return parts.join("+");
 }
 

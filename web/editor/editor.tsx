@@ -48,9 +48,10 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   unicodeHighlight: { ambiguousCharacters: false },
 };
 
+const views = new WeakMap<object, monaco.editor.ICodeEditorViewState | null>();
+
 /** Shows the active file, each where it was left. */
 function followActiveFile(editor: CodeEditor): () => void {
-  const views = new WeakMap<object, monaco.editor.ICodeEditorViewState | null>();
   const show = (): void => {
     const [shown, wanted] = [editor.getModel(), modelOf(useDocuments.getState().active) ?? null];
     if (shown === wanted) return;
@@ -59,13 +60,19 @@ function followActiveFile(editor: CodeEditor): () => void {
     if (wanted) editor.restoreViewState(views.get(wanted) ?? null);
   };
   show();
-  const stops = [useDocuments.subscribe(show), onChange(show)];
+  const remember = (): unknown => editor.getModel() && views.set(editor.getModel()!, editor.saveViewState());
+  const stops = [useDocuments.subscribe(show), onChange(show), remember];
   return () => stops.forEach((stop) => void stop());
 }
 
+/** So that an editor which is shown again keeps its caret. */
+let lastShown: unknown;
+
 function selectShownCode(editor: CodeEditor): void {
-  const { place, focus } = usePanels.getState().shownCode ?? {};
-  if (!place || editor.getModel() !== modelOf(place.file)) return;
+  const { shownCode } = usePanels.getState();
+  const { place, focus } = shownCode ?? {};
+  if (!place || shownCode === lastShown || editor.getModel() !== modelOf(place.file)) return;
+  lastShown = shownCode;
   const range = positionsIn(place.file).rangeOfPlace(place);
   const start = monaco.Range.getStartPosition(range);
   // With the caret at its start, which is the part to keep in sight.

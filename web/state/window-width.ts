@@ -7,6 +7,9 @@ export type WindowWidth = "narrow" | "usual" | "wide";
 
 export const isNarrow = (): boolean => innerWidth < 760;
 
+/** How much of the graph's pane the lower panel takes when it first opens. */
+export const dockShare = (): number => (isNarrow() ? 0.5 : 0.38);
+
 function subscribe(listener: () => void): () => void {
   addEventListener("resize", listener);
   return () => removeEventListener("resize", listener);

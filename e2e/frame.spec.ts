@@ -1,0 +1,57 @@
+import { dagFile, expect, test } from "./ide.ts";
+
+test.use({ viewport: { width: 1440, height: 900 } });
+
+const PAIR = dagFile(`
+const first = dag.task("first", async () => 1)();
+const second = dag.task("second", async () => 2)();
+first.before(second);
+`);
+
+test("the lower panel takes room only for a selection or a run, until the user says", async ({
+  ide,
+  page,
+}) => {
+  const panel = page.locator("#dock");
+  const blank = () => ide.canvas.click({ position: { x: 12, y: 200 } });
+  await ide.write(PAIR);
+  await ide.task("second").hover();
+  const { width, height } = await ide.canvas.boundingBox();
+  expect(width).toBeGreaterThanOrEqual(880);
+  expect(height).toBeGreaterThanOrEqual(810);
+
+  const place = await ide.task("second").boundingBox();
+  await ide.task("second").click();
+  await expect(panel.getByRole("tab", { name: "Inspector", selected: true })).toBeVisible();
+  await ide.task("second").hover();
+  expect(await ide.task("second").boundingBox()).toEqual(place);
+  await blank();
+  await expect(panel).toBeHidden();
+
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await expect(panel).toBeVisible();
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expect(panel).toBeHidden();
+
+  await ide.task("first").click();
+  await page.getByRole("button", { name: "Show or hide the lower panel" }).click();
+  await ide.task("second").click();
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await expect(ide.task("second")).toHaveAttribute("data-state", "success");
+  await expect(panel).toBeHidden();
+});
+
+test("Code, Split and Graph are one key apart, and the caret stays where it was", async ({ ide, page }) => {
+  await ide.write(PAIR);
+  await ide.clickAboveServe();
+  await page.keyboard.press("Control+3");
+  await expect(ide.editor).toBeHidden();
+  await expect(ide.canvas).toBeFocused();
+  await page.keyboard.press("Control+1");
+  await expect(page.getByRole("button", { name: "Code only" })).toHaveAttribute("aria-pressed", "true");
+  await expect.poll(async () => (await page.locator(".editor").boundingBox()).width).toBeGreaterThan(1300);
+  await page.keyboard.type("// here");
+  await page.keyboard.press("Control+2");
+  await ide.task("first").click();
+  expect(await ide.text()).toBe(PAIR.replace("\nawait", "// here\nawait"));
+});
