@@ -30,10 +30,19 @@ for (const colorScheme of ["light", "dark"]) {
     await page.getByRole("button", { name: "Run", exact: true }).click();
     await page.locator("[data-run-state=success]").waitFor();
     await ide.task("total").click();
-    const dock = await page.getByRole("tablist", { name: "Lower panel" }).getByRole("tab").all();
-    const sidebar = await page.locator(".rail button").all();
-    for (const [index, tab] of dock.entries()) {
-      await tab.click();
+    const dock = [
+      "Inspector",
+      "Problems",
+      "Task",
+      "Timeline",
+      "Grid",
+      "Architecture",
+      "Scenario",
+      "Schedule",
+    ];
+    const sidebar = await page.locator(".rail [aria-pressed]").all();
+    for (const [index, name] of dock.entries()) {
+      await ide.tab(name);
       await sidebar[index]?.click();
       await look();
     }

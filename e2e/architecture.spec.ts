@@ -1,7 +1,7 @@
-import { dagFile, expect, test } from "./ide.ts";
+import { dagFile, expect, openTab, test } from "./ide.ts";
 
-async function openTab(page) {
-  await page.getByRole("tab", { name: "Architecture" }).click();
+async function openArchitecture(page) {
+  await openTab(page, "Architecture");
   const view = page.getByRole("region", { name: "Architecture" });
   const caption = view.locator(".caption");
   await expect(caption).toContainText("Press Next message");
@@ -28,7 +28,7 @@ async function openTab(page) {
 test("a run is followed from its file to its end, in messages, rows and states", async ({ ide, page }) => {
   await ide.write(dagFile(`dag.task("load", async () => "<b>7</b>")();`));
   await expect(ide.task("load")).toBeVisible();
-  const { view, caption, button, part, expectSteps, route } = await openTab(page);
+  const { view, caption, button, part, expectSteps, route } = await openArchitecture(page);
   await button("Triggerer").focus();
   await expect(caption).toContainText("Triggerer: Waits");
 
@@ -65,7 +65,7 @@ test("a run is followed from its file to its end, in messages, rows and states",
   await expect.poll(overflow).toEqual([0, 0]);
   await page.setViewportSize({ width: 1920, height: 1080 });
   await page.goto("./?view=present");
-  await openTab(page);
+  await openArchitecture(page);
   await button("Fill the window with the architecture").click();
   await expect(view.locator(".state-diagram .ends")).toBeInViewport({ ratio: 1 });
   await expect.poll(overflow).toEqual([0, 0]);
@@ -77,7 +77,7 @@ test("what is stopped or missing is pointed at, and the run goes on once it is b
 }) => {
   await ide.write(dagFile(`dag.task("a", async () => 1)().before(dag.task("b", async () => 2)());`));
   await expect(ide.task("b")).toBeVisible();
-  const { view, caption, button, part, expectSteps } = await openTab(page);
+  const { view, caption, button, part, expectSteps } = await openArchitecture(page);
   const pointedAt = view.locator("[data-look]");
   const runState = page.locator(".run-status");
   await button("Stop the Dag processor").click();

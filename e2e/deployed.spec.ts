@@ -4,7 +4,7 @@ import { mockAirflow, TOKEN } from "../cli/testing/mock-airflow.ts";
 import { startOpen } from "../cli/testing/start-open.ts";
 import { readReplies } from "../core/deployed/testing/recorded.ts";
 import { BUILT_SITE } from "../scripts/static-host.ts";
-import { expect, Ide, test } from "./ide.ts";
+import { expect, Ide, openTab, test } from "./ide.ts";
 
 const COMMAND = resolve(BUILT_SITE, "../cli/dagwright.js");
 const MARKUP = "<img src=x id=injected>";
@@ -43,7 +43,7 @@ test("real runs are shown, explained, followed and replayed, and the token stays
   page.on("pageerror", (error) => errors.push(error.stack));
   const ide = new Ide(page);
   const button = (name) => page.getByRole("button", { name, exact: true });
-  const tab = (name) => page.getByRole("tab", { name }).click();
+  const tab = (name) => openTab(page, name);
   const status = page.getByLabel("State of the Dag Run");
   const showDag = (id) => page.getByLabel("Dag", { exact: true }).selectOption(id);
   const pickRun = async (runId) => {

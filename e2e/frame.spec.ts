@@ -12,7 +12,7 @@ test("the lower panel takes room only for a selection or a run, until the user s
   ide,
   page,
 }) => {
-  const panel = page.locator("#dock");
+  const panel = page.getByRole("tabpanel");
   const blank = () => ide.canvas.click({ position: { x: 12, y: 200 } });
   await ide.write(PAIR);
   await ide.task("second").hover();
@@ -22,7 +22,7 @@ test("the lower panel takes room only for a selection or a run, until the user s
 
   const place = await ide.task("second").boundingBox();
   await ide.task("second").click();
-  await expect(panel.getByRole("tab", { name: "Inspector", selected: true })).toBeVisible();
+  await expect(panel).toHaveAccessibleName("Inspector");
   await ide.task("second").hover();
   expect(await ide.task("second").boundingBox()).toEqual(place);
   await blank();

@@ -14,6 +14,14 @@ await new Bundle(dag).serve();
 `;
 }
 
+const VIEWS = { Runs: ["Task", "Timeline", "Grid", "Architecture"], "What if": ["Scenario", "Schedule"] };
+
+/** Opens a tab of the lower panel, or a view in one. */
+export async function openTab(page, name) {
+  const group = Object.keys(VIEWS).find((title) => VIEWS[title].includes(name));
+  for (const each of group ? [group, name] : [name]) await page.getByRole("tab", { name: each }).click();
+}
+
 /** The IDE in a user's verbs, by real key and mouse events. */
 export class Ide {
   constructor(page) {
@@ -102,9 +110,8 @@ export class Ide {
     await this.page.mouse.click(x, y, options);
   }
 
-  /** Opens a tab of the lower panel. */
-  async tab(name) {
-    await this.page.getByRole("tab", { name }).click();
+  tab(name) {
+    return openTab(this.page, name);
   }
 
   /** Runs a command, or goes to a task, from the palette. */

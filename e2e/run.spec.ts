@@ -1,8 +1,7 @@
-import { dagFile, expect, test } from "./ide.ts";
+import { dagFile, expect, openTab, test } from "./ide.ts";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const list = (page, name) => page.getByRole("list", { name, exact: true });
-const openTab = (page, name) => page.getByRole("tab", { name }).click();
 const expectRun = (page, state) =>
   expect(page.locator(".run-status")).toHaveAttribute("data-run-state", state);
 

@@ -13,7 +13,7 @@ test("an approval is answered in the architecture, and the keyboard's focus is n
   const button = (name) => page.getByRole("button", { name, exact: true });
   await ide.write(ASKING);
   await expect(ide.task("ask")).toBeVisible();
-  await page.getByRole("tab", { name: "Architecture" }).click();
+  await ide.tab("Architecture");
   await button("Fill the window with the architecture").click();
   await button("Run").press("Enter");
   const view = page.getByRole("region", { name: "Architecture" });
@@ -22,7 +22,7 @@ test("an approval is answered in the architecture, and the keyboard's focus is n
   await expect(view).toHaveAttribute("data-size", "window");
   await expect(page.getByRole("tabpanel")).toBeFocused();
 
-  await page.getByRole("tab", { name: "Timeline" }).click();
+  await ide.tab("Timeline");
   await expect(page.locator(".bar.wait")).toHaveAttribute("title", "awaiting_input for 3 s");
 
   await button("Reset").press("Enter");

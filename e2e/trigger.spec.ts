@@ -51,7 +51,7 @@ test("a Dag is triggered with a date and params, and the canvas says what did no
   await expect(page.locator(".run-status")).toHaveText("success3 assumed");
   await expect(ide.task("push")).toHaveAttribute("data-unseen", "assumed");
 
-  await page.getByRole("tab", { name: "Grid" }).click();
+  await ide.tab("Grid");
   await page.getByRole("button", { name: /^pull in .*: failed$/ }).click();
   await expect(ide.task("pull")).toHaveAttribute("data-state", "failed");
 });

@@ -11,7 +11,7 @@ export const suite: Suite = {
     yield* await withPage(async (page): Promise<Row[]> => {
       await openShape(page, makeShape("dbt", size, seed), "written out");
       const press = (name: string): Promise<void> => page.getByRole("button", { name, exact: true }).click();
-      await page.getByRole("tab", { name: "Architecture" }).click();
+      for (const name of ["Runs", "Architecture"]) await page.getByRole("tab", { name }).click();
       await press("Fill the window with the architecture");
       const frames = await frameTimes(page, async () => {
         await press("Run");

@@ -111,19 +111,22 @@ export function App(): ReactNode {
             <Separator className="divider" aria-label="Between code and graph" inert={!graphOpen} />
           )}
           <Panel id="graph" className="pane" minSize={240} inert={!graphOpen}>
-            <Group orientation="vertical" disabled={!graphOpen}>
+            <Group orientation="vertical" disabled={!graphOpen || !dockOpen}>
               <Panel id="canvas" className="pane" minSize={120}>
                 <Canvas />
                 {later(<OverCanvas />)}
               </Panel>
-              {dockOpen && <Separator className="divider" aria-label="Between graph and lower panel" />}
-              {dockOpen && (
-                <Panel id="dock" className="pane" defaultSize={`${dockShare() * 100}%`} minSize={110}>
-                  {later(<Dock />)}
-                </Panel>
-              )}
+              <Separator className="divider" aria-label="Between graph and lower panel" inert={!dockOpen} />
+              <Panel
+                id="dock"
+                className="pane"
+                defaultSize={`${dockShare() * 100}%`}
+                minSize={110}
+                data-open={dockOpen}
+              >
+                {later(<Dock />)}
+              </Panel>
             </Group>
-            {!dockOpen && <div className="dock-closed">{later(<Dock />)}</div>}
           </Panel>
         </Group>
         {width === "wide" && graphOpen && (

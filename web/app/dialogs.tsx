@@ -2,6 +2,7 @@ import { Command as Picker } from "cmdk";
 import { type ReactNode, useMemo, useState } from "react";
 import { type PickItem, type Question, useQuestion } from "../state/questions.ts";
 import { Dialog } from "../ui/dialog.tsx";
+import { LongName } from "../ui/long-name.tsx";
 
 type Props<Kind extends Question["kind"]> = { question: Extract<Question, { kind: Kind }> };
 
@@ -92,7 +93,7 @@ function List({ question: { title, items, answer } }: Props<"pick">): ReactNode 
             disabled={!!disabled}
             onSelect={() => answer(value)}
           >
-            <span className="spacer clip">{label}</span>
+            <LongName className="spacer">{label}</LongName>
             <kbd className="clip" title={disabled}>
               {disabled ?? hint}
             </kbd>

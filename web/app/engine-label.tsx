@@ -12,7 +12,7 @@ export function EngineLabel(): ReactNode {
   if (!own && !isPython) return null;
   return (
     <span
-      className="engine-label optional"
+      className="engine-label"
       data-engine={own ? "own" : "sandbox"}
       title={own ? `Drawn by your own Airflow, in Python ${own.python} at ${own.path}` : SANDBOX}
     >

@@ -5,7 +5,9 @@ import "../ui/base.css";
 import { openMaterialInAddress, startLearn } from "../learn/start.ts";
 import { startProjects } from "../projects/start.ts";
 import { App } from "./app.tsx";
+import { holdSearchKey } from "./early-search.ts";
 
+holdSearchKey();
 startState();
 createRoot(document.getElementById("root")!).render(<App />);
 startLearn();

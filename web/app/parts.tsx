@@ -11,25 +11,29 @@ import { navigateCommands } from "../canvas/commands/navigate.ts";
 import { taskCommands } from "../canvas/commands/tasks.ts";
 import { viewCommands } from "../canvas/commands/view.ts";
 import { CanvasOverlay } from "../canvas/overlay.tsx";
-import { registerCommands } from "../commands/commands.ts";
+import { commandById, execute, registerCommands } from "../commands/commands.ts";
 import { listenForKeys } from "../commands/keyboard.ts";
 import { pythonCommands } from "../commands/python.ts";
 import { learnCommands } from "../learn/commands.ts";
 import { projectCommands } from "../projects/commands.ts";
 import { ComparisonNote } from "../projects/compare/changes.tsx";
 import { runCommands } from "../run/commands.ts";
+import { deployedCommands } from "../run/deployed/commands.ts";
 import { SourceSwitch } from "../run/deployed/later.tsx";
 import { RunOnCanvas } from "../run/on-canvas.tsx";
 import { startRuns } from "../run/start.ts";
 import { startCodeLinks } from "../state/code-links.ts";
 import { arrangementCommands } from "./arrangement.tsx";
 import { appCommands } from "./commands.tsx";
+import { dockCommands } from "./dock.tsx";
 import { startDockRoom } from "./dock-room.ts";
+import { releaseSearchKey } from "./early-search.ts";
 
 export { Inspector } from "../inspector/inspector.tsx";
 export { FileTabs } from "../projects/file-tabs.tsx";
 export { Dialogs } from "./dialogs.tsx";
-export { Dock, Sidebar } from "./panels.tsx";
+export { Dock } from "./dock.tsx";
+export { Sidebar } from "./sidebar.tsx";
 export { Toast } from "./toast.tsx";
 export { TopBar } from "./top-bar.tsx";
 
@@ -58,10 +62,12 @@ export function startParts(): void {
     ...navigateCommands,
     ...pythonCommands,
     ...runCommands,
+    ...deployedCommands,
     ...architectureCommands,
     ...projectCommands,
     ...learnCommands,
     ...arrangementCommands,
+    ...dockCommands,
     ...appCommands,
   ]);
   listenForKeys();
@@ -69,4 +75,5 @@ export function startParts(): void {
   startRuns();
   startArchitecture();
   startDockRoom();
+  if (releaseSearchKey()) void execute(commandById("app.search"));
 }

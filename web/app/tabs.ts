@@ -1,11 +1,21 @@
-import { Files, GitCompareArrows, ListTree, type LucideIcon, Workflow } from "lucide-react";
+import {
+  Activity,
+  Files,
+  FlaskConical,
+  GitCompareArrows,
+  ListTree,
+  type LucideIcon,
+  SlidersHorizontal,
+  TriangleAlert,
+  Workflow,
+} from "lucide-react";
 import type { ComponentType } from "react";
 import { architectureTab } from "../architecture/tab.tsx";
 import { Inspector } from "../inspector/inspector.tsx";
 import { learnTab } from "../learn/tab.tsx";
 import { Changes } from "../projects/compare/changes.tsx";
 import { FileTree } from "../projects/file-tree.tsx";
-import { runTabs } from "../run/tabs.tsx";
+import { AwaitingMark, runTabs, ScenarioCount, whatIfTabs } from "../run/tabs.tsx";
 import { DagMap } from "./dag-map.tsx";
 import { ProblemCount, Problems } from "./problems.tsx";
 import { TaskList } from "./task-list.tsx";
@@ -17,11 +27,28 @@ export interface Tab {
   view: ComponentType;
 }
 
-export const dockTabs: (Tab & { badge?: ComponentType })[] = [
-  { id: "inspector", title: "Inspector", view: Inspector },
-  { id: "problems", title: "Problems", view: Problems, badge: ProblemCount },
-  ...runTabs,
-  architectureTab,
+/** A tab of the lower panel. Code and lessons name the views in it by their ids. */
+export interface DockGroup {
+  title: string;
+  icon: LucideIcon;
+  badge?: ComponentType;
+  tabs: Tab[];
+}
+
+export const dockGroups: DockGroup[] = [
+  {
+    title: "Inspector",
+    icon: SlidersHorizontal,
+    tabs: [{ id: "inspector", title: "Inspector", view: Inspector }],
+  },
+  {
+    title: "Problems",
+    icon: TriangleAlert,
+    badge: ProblemCount,
+    tabs: [{ id: "problems", title: "Problems", view: Problems }],
+  },
+  { title: "Runs", icon: Activity, badge: AwaitingMark, tabs: [...runTabs, architectureTab] },
+  { title: "What if", icon: FlaskConical, badge: ScenarioCount, tabs: whatIfTabs },
 ];
 
 export const sidebarTabs: (Tab & { icon: LucideIcon })[] = [

@@ -1,3 +1,4 @@
+import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { CommandButton } from "../commands/views.tsx";
 import { ViewButtons } from "../learn/view-buttons.tsx";
@@ -5,34 +6,38 @@ import { ProjectMenu, ShareMenu } from "../projects/menus.tsx";
 import { RunControls } from "../run/controls.tsx";
 import { showDag, useGraph, useHistory } from "../state/workspace.ts";
 import { GLOSSARY } from "../ui/glossary.ts";
+import { LongName } from "../ui/long-name.tsx";
 import { ArrangementSwitch } from "./arrangement.tsx";
-import { EngineLabel } from "./engine-label.tsx";
+import "./top-bar.css";
 
 function DagPicker(): ReactNode {
   const dags = useGraph((graph) => graph.dags);
   const shown = useGraph(({ dag }) => dag?.id);
   if (shown === undefined) return null;
   return (
-    <select
-      className="field mono dag-picker"
-      aria-label="Dag"
-      title={`Dag: ${GLOSSARY.Dag}`}
-      value={shown}
-      onChange={(event) => showDag(event.target.value)}
-    >
-      {dags.map(({ id }) => (
-        <option key={id} value={id}>
-          {id}
-        </option>
-      ))}
-    </select>
+    <span className="row field mono dag-picker">
+      <LongName aria-hidden>{shown}</LongName>
+      <ChevronDown className="muted" />
+      <select
+        aria-label="Dag"
+        title={`${shown}\nDag: ${GLOSSARY.Dag}`}
+        value={shown}
+        onChange={(event) => showDag(event.target.value)}
+      >
+        {dags.map(({ id }) => (
+          <option key={id} value={id}>
+            {id}
+          </option>
+        ))}
+      </select>
+    </span>
   );
 }
 
 function HistoryButtons(): ReactNode {
   useHistory(({ past, future }) => `${past.length > 0} ${future.length > 0}`);
   return (
-    <span className="row optional">
+    <span className="row buttons optional history">
       <CommandButton id="history.undo" />
       <CommandButton id="history.redo" />
     </span>
@@ -46,14 +51,10 @@ export function TopBar(): ReactNode {
       <HistoryButtons />
       <span className="spacer" />
       <DagPicker />
-      <EngineLabel />
       <RunControls />
       <span className="spacer" />
       <span className="row optional">
         <ArrangementSwitch />
-        <CommandButton id="app.search" />
-        <CommandButton id="app.theme" />
-        <CommandButton id="app.help" />
         <ShareMenu />
       </span>
       <ViewButtons />

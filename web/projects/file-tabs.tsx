@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { CommandButton } from "../commands/views.tsx";
 import { closeTab, showFile, useDocuments } from "../state/workspace.ts";
 import { IconButton } from "../ui/icon-button.tsx";
+import { LongName } from "../ui/long-name.tsx";
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const bringIntoSight = (tab: HTMLElement | null): void =>
@@ -21,12 +22,11 @@ export function FileTabs(): ReactNode {
             <button
               type="button"
               className="tab"
-              title={path}
               aria-current={path === active}
               onClick={() => showFile(path)}
               onAuxClick={({ button }) => button === 1 && closeTab(path)}
             >
-              {isAmbiguous(path) ? path : nameOf(path)}
+              <LongName title={path}>{isAmbiguous(path) ? path : nameOf(path)}</LongName>
             </button>
             {tabs.length > 1 && (
               <IconButton icon={X} label={`Close ${path}`} onClick={() => closeTab(path)} />

@@ -4,6 +4,7 @@ import { commandById, execute } from "../commands/commands.ts";
 import { CommandMenu } from "../commands/views.tsx";
 import { dismissNotice, notify, useNotice } from "../state/notices.ts";
 import { caughtUp } from "../state/workspace.ts";
+import { LongName } from "../ui/long-name.tsx";
 import { FILE_INPUT_ID } from "./commands.ts";
 import { useProject } from "./current.ts";
 import { DropZone } from "./drop-zone.tsx";
@@ -70,7 +71,7 @@ export function ProjectMenu(): ReactNode {
           aria-label={`Project: ${home?.name ?? ""}`}
         >
           {home?.kind === "folder" && <HardDrive className="muted" />}
-          <span className="clip">{home?.name}</span>
+          <LongName>{home?.name ?? ""}</LongName>
           <ChevronDown className="muted" />
         </button>
       </CommandMenu>
@@ -95,8 +96,8 @@ export function ProjectMenu(): ReactNode {
 export function ShareMenu(): ReactNode {
   return (
     <CommandMenu id="export">
-      <button type="button" className="button">
-        <Share2 /> Share
+      <button type="button" className="button share" title="Share">
+        <Share2 /> <span>Share</span>
       </button>
     </CommandMenu>
   );

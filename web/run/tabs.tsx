@@ -17,7 +17,7 @@ function later(name: keyof typeof import("./views/views.ts")): ComponentType {
   );
 }
 
-function AwaitingMark(): ReactNode {
+export function AwaitingMark(): ReactNode {
   const source = useRunSource();
   return (
     source &&
@@ -29,15 +29,18 @@ function AwaitingMark(): ReactNode {
   );
 }
 
-function ScenarioCount(): ReactNode {
+export function ScenarioCount(): ReactNode {
   const count = useScenario(({ scenario }) => countEntries(scenario));
   return count > 0 && <span className="count">{count}</span>;
 }
 
 export const runTabs = [
-  { id: "task", title: "Task", view: later("TaskTab"), badge: AwaitingMark },
+  { id: "task", title: "Task", view: later("TaskTab") },
   { id: "timeline", title: "Timeline", view: later("Timeline") },
   { id: "grid", title: "Grid", view: later("Grid") },
-  { id: "scenario", title: "Scenario", view: later("ScenarioTab"), badge: ScenarioCount },
+];
+
+export const whatIfTabs = [
+  { id: "scenario", title: "Scenario", view: later("ScenarioTab") },
   { id: "schedule", title: "Schedule", view: later("Schedule") },
 ];

@@ -1,6 +1,7 @@
 import { CircleAlert, Cloud, FlaskConical, History, LoaderCircle, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { DeployedDag } from "../../../core/deployed/api.ts";
+import { commandById, execute } from "../../commands/commands.ts";
 import { useMachine } from "../../state/machine.ts";
 import { useGraph } from "../../state/workspace.ts";
 import { IconButton } from "../../ui/icon-button.tsx";
@@ -9,7 +10,6 @@ import { showRun } from "../navigate.ts";
 import { shownRun, useRunSource } from "../store.ts";
 import { Sentence } from "../text.tsx";
 import { showAirflow, showSimulator } from "./follow.ts";
-import { replayHere } from "./replay.ts";
 import { useDeployed } from "./store.ts";
 import "./deployed.css";
 
@@ -51,12 +51,13 @@ export function DeployedControls(): ReactNode {
   const { source, fault } = useDeployed(({ visit }) => visit) ?? {};
   const [isReplaying, setReplaying] = useState(false);
   const run = shownRun();
+  const command = commandById("deployed.replay");
   const replay = async (): Promise<void> => {
     setReplaying(true);
-    await replayHere(source!, run!);
+    await execute(command);
     setReplaying(false);
   };
-  const isReady = source && run && source.instances(run.id).length > 0 && !isReplaying;
+  const isReady = command.whyDisabled!() === undefined && !isReplaying;
   return (
     <div className="row run-controls">
       {source && run && (
@@ -80,11 +81,11 @@ export function DeployedControls(): ReactNode {
           <button
             type="button"
             className="button primary"
-            title="Make this run the scenario, and play it on the code here. Nothing changes in Airflow."
+            title={command.explanation}
             aria-disabled={!isReady}
             onClick={() => isReady && replay()}
           >
-            {isReady || fault ? <History /> : <LoaderCircle className="spinning" />} Replay here
+            {isReady || fault ? <History /> : <LoaderCircle className="spinning" />} {command.title}
           </button>
         </>
       )}

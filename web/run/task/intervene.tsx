@@ -5,6 +5,7 @@ import { hasActions } from "../../../core/runs/extras.ts";
 import type { Instance } from "../../../core/runs/source.ts";
 import { plural } from "../../../core/words.ts";
 import { showDialog } from "../../state/questions.ts";
+import { LongName } from "../../ui/long-name.tsx";
 import { StateBadge } from "../../ui/state-badge.tsx";
 import { VirtualList } from "../../ui/virtual-list.tsx";
 import { FormDialog } from "../form-dialog.tsx";
@@ -62,7 +63,7 @@ function Intervention({ op, row, close }: { op: Operation; row: Instance; close(
         <VirtualList label="Task Instances that it takes in" count={rows.length}>
           {(index) => (
             <div className="row taken">
-              <code className="spacer clip">{instanceName(rows[index]!)}</code>
+              <LongName className="spacer mono">{instanceName(rows[index]!)}</LongName>
               <StateBadge state={rows[index]!.state} />
             </div>
           )}

@@ -7,6 +7,7 @@ import { CommandButton, CommandMenu } from "../../commands/views.tsx";
 import { useSelectedTask, useSelection } from "../../state/selection.ts";
 import { explain, GLOSSARY } from "../../ui/glossary.ts";
 import { IconButton } from "../../ui/icon-button.tsx";
+import { LongName } from "../../ui/long-name.tsx";
 import { StateBadge } from "../../ui/state-badge.tsx";
 import { showRun } from "../navigate.ts";
 import {
@@ -92,8 +93,8 @@ function InstanceView({ source, row }: { source: RunSource; row: Instance }): Re
   return (
     <>
       <div className="row toolbar">
-        <h3 className="mono clip" title={row.taskId}>
-          {row.taskId}
+        <h3 className="mono clip">
+          <LongName>{row.taskId}</LongName>
         </h3>
         {row.mapIndex >= 0 && (
           <select

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Link, Why } from "../../../core/runs/extras.ts";
 import type { Instance } from "../../../core/runs/source.ts";
 import { useApplies } from "../../state/pauses.ts";
+import { LongName } from "../../ui/long-name.tsx";
 import { StateBadge } from "../../ui/state-badge.tsx";
 import { useDeployed } from "../deployed/store.ts";
 import { applyFix } from "../fixes.ts";
@@ -31,7 +32,7 @@ function Cause({ link: { instance, sentence, moment, frames } }: { link: Link })
         title={`Go to this task${moment > 0 ? ", at the moment it came into this state" : ""}`}
         onClick={go}
       >
-        <code className="clip">{instanceName(instance)}</code>
+        <LongName className="mono">{instanceName(instance)}</LongName>
         <StateBadge state={instance.state} />
       </button>
       <p>

@@ -9,6 +9,7 @@ import type { TaskState } from "../../../core/runs/states.ts";
 import { select, useSelection } from "../../state/selection.ts";
 import { useGraph } from "../../state/workspace.ts";
 import { IconButton } from "../../ui/icon-button.tsx";
+import { LongName } from "../../ui/long-name.tsx";
 import { STATE_ICONS, stateColour } from "../../ui/state-badge.tsx";
 import { VirtualList } from "../../ui/virtual-list.tsx";
 import { sourcesSideBySide, visit } from "../earlier-runs.ts";
@@ -66,9 +67,7 @@ function RunsRow({ columns, described }: Block): ReactNode {
   const { dagId, runId, triggeredBy } = described.run;
   return (
     <div className="grid-row grid-head">
-      <b className="mono clip row-name" title={dagId}>
-        {dagId}
-      </b>
+      <LongName className="mono row-name">{dagId}</LongName>
       {columns.map((column) => (
         <StateSquare
           key={column.key}

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import type { DagGraph } from "../../../core/graph/graph.ts";
 import { dependencyOrder, type OutlineRow } from "../../../core/graph/outline.ts";
+import { LongName } from "../../ui/long-name.tsx";
 
 const outlines = new WeakMap<DagGraph, OutlineRow[]>();
 
@@ -13,13 +14,12 @@ export function outlineOf(dag: DagGraph): OutlineRow[] {
 
 export function RowName({ node, depth, mapIndex = -1 }: OutlineRow & { mapIndex?: number }): ReactNode {
   return (
-    <code
-      className={`clip row-name ${"kind" in node ? "" : "muted"}`}
+    <LongName
+      className={`mono row-name ${"kind" in node ? "" : "muted"}`}
       style={{ paddingLeft: depth * 12 }}
       title={node.id}
     >
-      {node.name}
-      {mapIndex >= 0 && ` [${mapIndex}]`}
-    </code>
+      {mapIndex < 0 ? node.name : `${node.name} [${mapIndex}]`}
+    </LongName>
   );
 }
