@@ -14,7 +14,13 @@ const ORDERS = {
 };
 
 /** Where a page or a worker begins. */
-const ENTRIES = ["web/app/main.tsx", "web/editor/types-worker.ts"];
+const ENTRIES = [
+  "web/app/main.tsx",
+  "web/editor/types-worker.ts",
+  "web/editor/find/search-worker.ts",
+  "web/editor/format/prettier-worker.ts",
+  "web/editor/format/ruff-worker.ts",
+];
 
 const ROOT = new URL("..", import.meta.url);
 const NOT_SOURCE = /\.test\.ts$|\/(?:testing|fixtures)\/|^web\/examples\/[^/]+\//;

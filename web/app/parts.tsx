@@ -14,6 +14,7 @@ import { CanvasOverlay } from "../canvas/overlay.tsx";
 import { commandById, execute, registerCommands } from "../commands/commands.ts";
 import { listenForKeys } from "../commands/keyboard.ts";
 import { pythonCommands } from "../commands/python.ts";
+import { editorCommands } from "../editor/commands.ts";
 import { learnCommands } from "../learn/commands.ts";
 import { projectCommands } from "../projects/commands.ts";
 import { ComparisonNote } from "../projects/compare/changes.tsx";
@@ -64,6 +65,7 @@ export function startParts(): void {
     ...runCommands,
     ...deployedCommands,
     ...architectureCommands,
+    ...editorCommands,
     ...projectCommands,
     ...learnCommands,
     ...arrangementCommands,

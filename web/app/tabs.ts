@@ -11,6 +11,7 @@ import {
 } from "lucide-react";
 import type { ComponentType } from "react";
 import { architectureTab } from "../architecture/tab.tsx";
+import { findTab } from "../editor/find/tab.tsx";
 import { Inspector } from "../inspector/inspector.tsx";
 import { learnTab } from "../learn/tab.tsx";
 import { Changes } from "../projects/compare/changes.tsx";
@@ -53,6 +54,7 @@ export const dockGroups: DockGroup[] = [
 
 export const sidebarTabs: (Tab & { icon: LucideIcon })[] = [
   { id: "files", title: "Files", icon: Files, view: FileTree },
+  findTab,
   { id: "tasks", title: "Tasks", icon: ListTree, view: TaskList },
   { id: "dags", title: "Dags", icon: Workflow, view: DagMap },
   { id: "changes", title: "Changes", icon: GitCompareArrows, view: Changes },

@@ -1,14 +1,19 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import type { AppliedChange } from "../../core/workspace/change.ts";
+import { execute } from "../commands/commands.ts";
 import { selectAtCursor } from "../state/code-links.ts";
 import { usePanels } from "../state/panels.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { enlargement, followView, useViewMode } from "../state/view-mode.ts";
 import { isNarrow } from "../state/window-width.ts";
 import { onChange, showFile, useDocuments } from "../state/workspace.ts";
+import { startColours } from "./colours/colours.ts";
+import { editorCommands } from "./commands.ts";
+import { lendSelection } from "./find/query.ts";
 import { startMarkers } from "./markers.ts";
 import { modelOf, pathOf, positionsIn, startModels } from "./models.ts";
 import { configureMonaco, monaco } from "./monaco.ts";
+import { watchForPastedPython } from "./pasted-python.ts";
 import { startThemes } from "./themes.ts";
 import { checkSoon, startTypeCheck } from "./type-check.ts";
 import "./editor.css";
@@ -144,12 +149,19 @@ function mount(element: HTMLElement): () => void {
       return true;
     },
   });
+  const actions = editorCommands.map((command) => {
+    const { id, title: label } = command;
+    return editor.addAction({ id, label, contextMenuGroupId: "1_modification", run: () => execute(command) });
+  });
+  lendSelection(() =>
+    editor.hasTextFocus() ? editor.getModel()!.getValueInRange(editor.getSelection()!) : "",
+  );
   selectShownCode(editor);
   checkSoon();
   void document.fonts.load(`12px ${FONT}`).then(monaco.editor.remeasureFonts);
   return () => {
     for (const stop of stops) stop();
-    opener.dispose();
+    for (const each of [opener, ...actions]) each.dispose();
     editor.dispose();
   };
 }
@@ -157,10 +169,12 @@ function mount(element: HTMLElement): () => void {
 /** Called once, before the editor is first rendered. What it starts goes on while the editor is hidden. */
 export function startEditor(): void {
   configureMonaco();
+  startColours();
   startModels();
   startMarkers();
   startTypeCheck();
   startThemes();
+  watchForPastedPython();
 }
 
 export function Editor(): ReactNode {

@@ -35,8 +35,7 @@ export function isCompiled(path: string): boolean {
 
 function languageOf(path: string): string | undefined {
   // One worker serves both, and tells them apart by name.
-  if (/\.([cm]?[jt]s|[jt]sx)$/.test(path)) return "typescript";
-  return path.endsWith(".json") ? "json" : undefined;
+  return /\.([cm]?[jt]s|[jt]sx)$/.test(path) ? "typescript" : undefined;
 }
 
 function createModel(path: string, text: string): Model {

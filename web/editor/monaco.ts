@@ -1,12 +1,17 @@
-// Monaco with only the languages that a project holds.
+// Monaco with only the languages that a project holds. Each one's grammar loads with its first file.
 
 import * as monaco from "monaco-editor/editor";
 import EditorWorker from "monaco-editor/editor/editor.worker?worker";
 import "monaco-editor/features/register.all";
+import "monaco-editor/languages/definitions/dockerfile/register";
+import "monaco-editor/languages/definitions/ini/register";
 import "monaco-editor/languages/definitions/javascript/register";
 import "monaco-editor/languages/definitions/markdown/register";
 import "monaco-editor/languages/definitions/python/register";
+import "monaco-editor/languages/definitions/shell/register";
+import "monaco-editor/languages/definitions/sql/register";
 import "monaco-editor/languages/definitions/typescript/register";
+import "monaco-editor/languages/definitions/yaml/register";
 import { typescriptDefaults } from "monaco-editor/languages/features/typescript/register";
 import { compilerOptions } from "../../core/types/compiler-options.ts";
 import TypesWorker from "./types-worker.ts?worker";
@@ -26,6 +31,8 @@ export function configureMonaco(): void {
     diagnostics: false,
     codeActions: false,
     inlayHints: false,
+    // Format is Prettier's.
+    documentRangeFormattingEdits: false,
   });
 }
 

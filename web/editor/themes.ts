@@ -8,6 +8,9 @@ const SYNTAX = {
     string: "1f7a3a",
     number: "b4500a",
     "type.identifier": "0b6e8a",
+    key: "0b6e8a",
+    decorator: "9c5a00",
+    argument: "2f4fc4",
   },
   dark: {
     comment: "8590a6",
@@ -15,7 +18,24 @@ const SYNTAX = {
     string: "8fdba5",
     number: "f5b36b",
     "type.identifier": "6fd0ea",
+    key: "6fd0ea",
+    decorator: "f2b84b",
+    argument: "9db0ff",
   },
+};
+
+/** Monaco's own themes give these colours of their own, some too faint to read. */
+const ALIKE: Record<string, keyof typeof SYNTAX.light> = {
+  "type.yaml": "key",
+  "string.yaml": "string",
+  "string.sql": "string",
+  "operator.sql": "keyword",
+  "predefined.sql": "type.identifier",
+  "string.link": "argument",
+  variable: "argument",
+  "variable.predefined": "argument",
+  "attribute.name": "argument",
+  metatag: "keyword",
 };
 
 function applyTheme(): void {
@@ -27,7 +47,10 @@ function applyTheme(): void {
   monaco.editor.defineTheme(theme, {
     base: theme === "dark" ? "vs-dark" : "vs",
     inherit: true,
-    rules: Object.entries(SYNTAX[theme]).map(([name, foreground]) => ({ token: name, foreground })),
+    rules: [
+      ...Object.entries(SYNTAX[theme]).map(([name, foreground]) => ({ token: name, foreground })),
+      ...Object.entries(ALIKE).map(([name, like]) => ({ token: name, foreground: SYNTAX[theme][like] })),
+    ],
     colors: {
       "editor.background": token("surface"),
       "editor.foreground": token("text"),
