@@ -142,13 +142,15 @@ export function moduleFor(file: PythonText, name: string): string {
   return (isOld && AIRFLOW_2_MODULES.get(name)) || MODULE_OF_NAME.get(name)!;
 }
 
+/** Comments, the docstring and imports from `__future__`, which nothing may precede. */
+const PREAMBLE = /^(?:\s*(?:[ru]?" *"|from __future__ import (?:\([^)]*\)|.*)))*\s*/;
+
 /** Where a new import goes: on a line of its own, after the last of Airflow's at the top level. */
 export function importEdit(file: PythonText, name: string, module = MODULE_OF_NAME.get(name)): TextEdit {
   const last = airflowImports(file).findLast(({ start }) => file.indentAt(start) === "");
   const line = `from ${module} import ${name}`;
-  const at = last
-    ? file.endOfLineAt(last.end)
-    : file.startOfLineAt(Math.max(0, file.code.search(/^import\s+airflow/m)));
+  const first = /^import\s+airflow/m.exec(file.code)?.index ?? PREAMBLE.exec(file.code)![0].length;
+  const at = last ? file.endOfLineAt(last.end) : file.startOfLineAt(first);
   return { file: file.path, start: at, end: at, insert: last ? file.lineEnd + line : line + file.lineEnd };
 }
 

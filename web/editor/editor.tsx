@@ -170,6 +170,9 @@ function mount(element: HTMLElement): () => void {
 export function startEditor(): void {
   configureMonaco();
   startColours();
+  monaco.languages.onLanguage("python", async () =>
+    (await import("./python/providers.ts")).providePythonHelp(),
+  );
   startModels();
   startMarkers();
   startTypeCheck();
