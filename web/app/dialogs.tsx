@@ -1,6 +1,7 @@
 import { Command as Picker } from "cmdk";
 import { type ReactNode, useMemo, useState } from "react";
-import { type PickItem, type Question, useQuestion } from "../state/questions.ts";
+import { matching } from "../commands/matching.ts";
+import { type Question, useQuestion } from "../state/questions.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { LongName } from "../ui/long-name.tsx";
 
@@ -64,28 +65,16 @@ function Choices({ question: { message, details, choices, answer } }: Props<"cho
   );
 }
 
-/** Those that hold every word, with exact matches and then matches at the start first. */
-function matching(items: PickItem[], query: string): PickItem[] {
-  const text = query.trim().toLowerCase();
-  const words = text.split(/\s+/);
-  const ranks: PickItem[][] = [[], [], []];
-  for (const item of items) {
-    const label = item.label.toLowerCase();
-    if (words.every((word) => label.includes(word)))
-      ranks[label === text ? 0 : label.startsWith(text) ? 1 : 2]!.push(item);
-  }
-  return ranks.flat();
-}
-
-function List({ question: { title, items, answer } }: Props<"pick">): ReactNode {
+function List({ question: { title, items, lastResort, answer } }: Props<"pick">): ReactNode {
   const [query, setQuery] = useState("");
   const found = useMemo(() => matching(items, query), [items, query]);
+  const last = lastResort && query.trim() ? [lastResort(query.trim())] : [];
   return (
     <Picker className="picker" label={title} shouldFilter={false} vimBindings={false}>
       <Picker.Input className="field" placeholder="Type to search" value={query} onValueChange={setQuery} />
       <Picker.List>
         <Picker.Empty>Nothing matches.</Picker.Empty>
-        {found.slice(0, MOST_SHOWN).map(({ value, label, hint, disabled }) => (
+        {[...found.slice(0, MOST_SHOWN), ...last].map(({ value, label, hint, disabled }) => (
           <Picker.Item
             key={value}
             className="menu-item"

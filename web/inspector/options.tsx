@@ -1,10 +1,11 @@
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useEffect, useId, useState } from "react";
 import type { JsonValue, Options } from "../../core/graph/graph.ts";
 import type { Place } from "../../core/source/source-error.ts";
 import type { OptionInfo } from "../../sdk/options.ts";
 import { PlaceLink } from "../editor/place-link.tsx";
 import { perform } from "../state/gestures.ts";
 import { OptionControl } from "./fields.tsx";
+import { useWantedOption, wantOption } from "./wanted-option.ts";
 
 interface Props {
   title: string;
@@ -28,6 +29,12 @@ const ALWAYS_SHOWN = 6;
 
 function Option({ name, table, help, values, task, sources, spell }: Props & { name: string }): ReactNode {
   const id = useId();
+  const isWanted = useWantedOption(({ wanted }) => wanted?.name === name && wanted.task === task);
+  useEffect(() => {
+    if (!isWanted) return;
+    document.getElementById(id)?.focus();
+    wantOption(undefined);
+  }, [isWanted, id]);
   const info = table[name]!;
   const source = sources.get(name);
   const set = (value: JsonValue): Promise<boolean> => perform({ op: "set-option", task, name, value });
@@ -52,6 +59,8 @@ function Option({ name, table, help, values, task, sources, spell }: Props & { n
 export function OptionList(props: Props): ReactNode {
   const [all, setAll] = useState(false);
   const names = Object.keys(props.table);
+  const wanted = useWantedOption(({ wanted }) => (wanted?.task === props.task ? wanted?.name : undefined));
+  if (!all && names.indexOf(wanted ?? "") >= ALWAYS_SHOWN) setAll(true);
   const shown = names.filter((name, index) => all || index < ALWAYS_SHOWN || name in props.values);
   return (
     <section>

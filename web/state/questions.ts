@@ -26,6 +26,8 @@ export interface PickItem {
   value: string;
   label: string;
   hint?: string;
+  /** More phrases that find it, in lower case and parted by commas. */
+  words?: string;
   /** Why it cannot be picked. */
   disabled?: string;
 }
@@ -33,6 +35,8 @@ export interface PickItem {
 export interface PickQuestion {
   title: string;
   items: PickItem[];
+  /** An item to end the list with, whatever is typed. */
+  lastResort?(query: string): PickItem;
 }
 
 export type Question = { answer(value: string | undefined): void } & (
