@@ -17,6 +17,7 @@ import "../run/views/views.css";
 import "./architecture.css";
 import "./components.css";
 import "./details.css";
+import "./upright.css";
 
 function Why({ picture: { view, why, rushing } }: { picture: Picture }): ReactNode {
   const row = selectedInstance();
@@ -55,7 +56,7 @@ function showHere(instance: Instance, section?: Section): void {
 export default function Architecture(): ReactNode {
   const { size, detail } = useArchitecture();
   const frame = useRef<HTMLElement>(null);
-  const { zoom, layout } = useRoom(frame, size === "window");
+  const { zoom, layout, upright } = useRoom(frame, size === "window");
   const picture = usePicture();
   useEffect(() => useRun.subscribe(() => showExplanation(undefined)), []);
   useEffect(() => keepAttention(showHere), []);
@@ -63,9 +64,9 @@ export default function Architecture(): ReactNode {
   const chosen = choices.includes(detail) ? detail : choices[0];
   return (
     <section ref={frame} className="architecture" aria-label="Architecture" data-size={size}>
-      <div data-layout={layout} style={{ zoom }}>
+      <div data-layout={layout} data-upright={upright || undefined} style={{ zoom }}>
         <Toolbar executor={picture.deployment.executor} choices={choices} chosen={chosen} />
-        {(layout !== "low" || !chosen) && <Components picture={picture} />}
+        {(layout !== "low" || !chosen) && <Components picture={picture} upright={upright} />}
         {(layout !== "low" || chosen !== "Why") && <Caption picture={picture} />}
         {chosen && (
           <div className="details-row">

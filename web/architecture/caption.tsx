@@ -19,9 +19,11 @@ function sentenceOf({ view, traffic, atRest, why }: Picture): string {
 }
 
 /** Beside a step, which may be another task's, it names the task that it is for. */
-function adviceOf({ place, why, atRest }: Picture): string | undefined {
+function adviceOf({ place, why, atRest, subject }: Picture): string | undefined {
   const cause = atRest ? undefined : why?.chain.at(-1);
-  return place && cause ? `${nameOf(cause.instance)} · ${place.advice}` : place?.advice;
+  return place && cause && cause.instance.id !== subject?.id
+    ? `${nameOf(cause.instance)} · ${place.advice}`
+    : place?.advice;
 }
 
 /** The present step in words, or what the user has asked about. */

@@ -97,7 +97,7 @@ const BOXES: Part[] = [
   "user",
 ];
 
-/** Each has its grid row and column. */
+/** Each has its grid row and column, which change places in the upright layout. */
 const WIRES: [Part, Part, number, number][] = [
   ["dag-folder", "dag-processor", 2, 1],
   ["dag-processor", "database", 3, 2],
@@ -114,7 +114,7 @@ const THROUGH_BROKER: typeof WIRES = [
   ["broker", "supervisor", 2, 7],
 ];
 
-export function Components({ picture }: { picture: Picture }): ReactNode {
+export function Components({ picture, upright }: { picture: Picture; upright: boolean }): ReactNode {
   const hasBroker = picture.deployment.executor === "celery";
   return (
     <div
@@ -131,8 +131,8 @@ export function Components({ picture }: { picture: Picture }): ReactNode {
         <Wire
           key={`${from} ${to}`}
           ends={[from, to]}
-          area={`${row} / ${column}`}
-          upright={row % 2 === 0}
+          area={upright ? `${column} / ${row}` : `${row} / ${column}`}
+          upright={(upright ? column : row) % 2 === 0}
           traffic={picture.traffic}
         />
       ))}

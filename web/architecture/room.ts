@@ -5,13 +5,17 @@ export interface Room {
   zoom: number;
   /** `low` has one thing at a time, `high` one detail below the components, and `full` two. */
   layout: "low" | "high" | "full";
+  /** In a narrow pane, what runs from left to right runs downwards. */
+  upright: boolean;
 }
 
 const LEAST = { width: 640, height: 218 };
+const LEAST_UPRIGHT = { width: 380, height: 370 };
 const LEAST_ZOOM = 0.85;
 /** The size that is enlarged to fill a window. */
 const SLIDE = { width: 760, height: 520 };
 const HIGH_FROM_HEIGHT = 400;
+const UPRIGHT_HIGH_FROM_HEIGHT = 600;
 const FULL_FROM_WIDTH = 940;
 
 export function useRoom(element: RefObject<HTMLElement | null>, enlarges: boolean): Room {
@@ -26,7 +30,13 @@ export function useRoom(element: RefObject<HTMLElement | null>, enlarges: boolea
     return () => observer.disconnect();
   }, [element]);
   const fit = (size: typeof LEAST): number => Math.min(width / size.width, height / size.height);
-  const zoom = Math.max(LEAST_ZOOM, Math.min(1, fit(LEAST)), enlarges ? fit(SLIDE) : 0);
-  if (height / zoom < HIGH_FROM_HEIGHT) return { zoom, layout: "low" };
-  return { zoom, layout: width / zoom < FULL_FROM_WIDTH ? "high" : "full" };
+  const upright = width < LEAST.width * LEAST_ZOOM;
+  const zoom = Math.max(
+    LEAST_ZOOM,
+    Math.min(1, fit(upright ? LEAST_UPRIGHT : LEAST)),
+    enlarges ? fit(SLIDE) : 0,
+  );
+  if (height / zoom < (upright ? UPRIGHT_HIGH_FROM_HEIGHT : HIGH_FROM_HEIGHT))
+    return { zoom, upright, layout: "low" };
+  return { zoom, upright, layout: width / zoom < FULL_FROM_WIDTH ? "high" : "full" };
 }

@@ -1,10 +1,12 @@
-import { Circle, CircleCheck, CircleX } from "lucide-react";
+import { Circle, CircleCheck, CircleX, Play } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { isMet } from "../../lessons/goal.ts";
 import type { Lesson } from "../../lessons/lesson.ts";
-import { Graph, Run } from "../../lessons/outcome.ts";
-import { useRun, useSession, useStaleness } from "../run/store.ts";
-import { useGraph } from "../state/workspace.ts";
+import { Run } from "../../lessons/outcome.ts";
+import { reportFailure } from "../projects/dialogs/pieces.ts";
+import { player, useRun, useStaleness } from "../run/store.ts";
+import { showDag, useGraph } from "../state/workspace.ts";
+import { useLessonGraph, useRestingSession } from "./lesson-run.ts";
 import { keyOf } from "./material.ts";
 import { record } from "./progress.ts";
 import { Line } from "./prose.tsx";
@@ -17,16 +19,36 @@ const MARKS = {
   open: <Circle className="muted" role="img" aria-hidden={false} aria-label="Not met yet" />,
 };
 
+/** Run plays the Dag on the canvas, which follows the caret, and so may not be the lesson's. */
+function HowToCheck({ dagId }: { dagId: string | undefined }): ReactNode {
+  const isShown = useGraph(({ dag }) => dag?.id === dagId);
+  if (isShown || dagId === undefined)
+    return <p className="muted">Press Run, at the top, to check your change.</p>;
+  const run = async (): Promise<void> => {
+    showDag(dagId);
+    await (await player()).restart();
+  };
+  return (
+    <>
+      <p className="muted">
+        This is checked on a run of <code>{dagId}</code>, and the canvas shows another Dag.
+      </p>
+      <div className="row">
+        <button type="button" className="button" onClick={() => reportFailure(run())}>
+          <Play /> Run {dagId}
+        </button>
+      </div>
+    </>
+  );
+}
+
 /** Checks the graph on the canvas, and the run on show if it is of the present code and has come to rest. */
 export function Goals({ lesson, done }: { lesson: Lesson; done: boolean }): ReactNode {
-  const graph = new Graph(
-    useGraph(({ evaluation }) => evaluation),
-    lesson.setup.dag,
-  );
-  const session = useSession();
+  const graph = useLessonGraph(lesson);
+  const session = useRestingSession(graph);
   const playing = useRun((state) => state.playing);
   const isStale = useStaleness() !== undefined;
-  const run = session?.atRest && !playing && !isStale ? new Run(session.view, graph.dag?.id) : undefined;
+  const run = session && !isStale ? new Run(session.view, graph.dag?.id) : undefined;
   const marks = lesson.goals.map((goal) =>
     done || isMet(goal, graph, run) ? "met" : run && "onRun" in goal ? "missed" : "open",
   );
@@ -45,7 +67,7 @@ export function Goals({ lesson, done }: { lesson: Lesson; done: boolean }): Reac
           </li>
         ))}
       </ul>
-      {needsRun && <p className="muted">Press Run, at the top, to check your change.</p>}
+      {needsRun && <HowToCheck dagId={graph.dag?.id} />}
     </div>
   );
 }

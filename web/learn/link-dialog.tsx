@@ -5,12 +5,13 @@ import { CopyField, EmbedField } from "../projects/share/copy-field.tsx";
 import { showDialog } from "../state/questions.ts";
 import { addressIn } from "../state/view-mode.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import { queryOf } from "./material.ts";
+import { keyOf } from "./material.ts";
 import { openMaterial } from "./opening.ts";
+import { queryOf } from "./store.ts";
 
 export function showLinks(): void {
   const material = openMaterial();
-  const link = location.origin + (token ? LINK_PAGE : location.pathname) + queryOf(material);
+  const link = location.origin + (token ? LINK_PAGE : location.pathname) + queryOf(keyOf(material));
   showDialog((close) => (
     <Dialog title={material.title} onClose={close}>
       <CopyField label="For a class: each learner gets a copy" value={link} />

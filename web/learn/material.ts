@@ -27,11 +27,6 @@ export function setupOf(material: Material): Setup {
   return { dag: material.dagId, file };
 }
 
-export function queryOf(material: Material): string {
-  if (!isLesson(material)) return `?example=${material.id}`;
-  return `?lesson=${material.id}${material.isTwin ? "&python" : ""}`;
-}
-
 /** What a query names. Throws if there is no such thing. */
 export function materialIn(query: URLSearchParams): Material {
   const kind = query.has("lesson") ? "lesson" : "example";

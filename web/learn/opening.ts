@@ -3,15 +3,17 @@
 import type { Lesson } from "../../lessons/lesson.ts";
 import { showArchitecture } from "../architecture/store.ts";
 import { useProject } from "../projects/current.ts";
+import { readSettings } from "../projects/storage/settings.ts";
 import { openWorkspace, replaceFiles } from "../projects/switching.ts";
 import { player } from "../run/store.ts";
 import { dismissNotice, notify } from "../state/notices.ts";
-import { chooseDockTab, showDockTab } from "../state/panels.ts";
-import { setScenario, useScenario } from "../state/scenario.ts";
+import { chooseDockTab } from "../state/panels.ts";
+import { setScenario } from "../state/scenario.ts";
 import { caughtUp, setTabs, showDag, useDocuments, useEvaluator } from "../state/workspace.ts";
 import { isLesson, keyOf, type Material, materialIn, materialOf, setupOf } from "./material.ts";
 import { forget, preferPython, useProgress } from "./progress.ts";
-import { makeRoomForArchitecture, showOpenMaterial } from "./store.ts";
+import { showEvidence } from "./room.ts";
+import { showOpenMaterial } from "./store.ts";
 
 export const openMaterial = (): Material => materialOf(useProject.getState().home?.id)!;
 
@@ -20,12 +22,14 @@ export async function open(material: Material): Promise<boolean> {
   const { title, start: files, scenario } = material;
   const { dag, file } = setupOf(material);
   const name = isLesson(material) && material.isTwin ? `${title} in Python` : title;
+  // An empty scenario may be the learner's own doing, as when it only stopped a component.
+  const { scenario: asLeft } = await readSettings(keyOf(material));
   if (!(await openWorkspace({ key: keyOf(material), name, files, active: file }))) return false;
   dismissNotice();
   // The Learn tab stands where the file tree would.
   const now = useDocuments.getState();
   setTabs([...new Set([...now.tabs, ...now.files.keys()])]);
-  if (Object.keys(useScenario.getState().scenario).length === 0) setScenario(scenario);
+  if (!asLeft) setScenario(scenario);
   if (dag !== undefined) void caughtUp().then(() => showDag(dag));
   chooseDockTab("task");
   showOpenMaterial();
@@ -57,11 +61,8 @@ export async function play(material: Material): Promise<void> {
   if (!useEvaluator.getState().paused) await caughtUp();
   if (openMaterial() !== material) return;
   if (dag !== undefined) showDag(dag);
-  showDockTab(tab);
-  if (tab === "architecture") {
-    makeRoomForArchitecture();
-    showArchitecture({ size: "pane" });
-  }
+  showEvidence(tab);
+  if (tab === "architecture") showArchitecture({ size: "pane" });
   return pauseAt === undefined ? restart() : playFirst(pauseAt);
 }
 

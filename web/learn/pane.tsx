@@ -8,7 +8,7 @@ import { token } from "../projects/folder/token.ts";
 import type { WorkspaceRecord } from "../projects/storage/database.ts";
 import { listWorkspaces } from "../projects/storage/workspaces.ts";
 import { openStored } from "../projects/switching.ts";
-import { setCodeOpen, usePanels } from "../state/panels.ts";
+import { arrange, usePanels } from "../state/panels.ts";
 import { useViewMode } from "../state/view-mode.ts";
 import { useWindowWidth } from "../state/window-width.ts";
 import { LessonPage } from "./lesson-page.tsx";
@@ -45,10 +45,14 @@ function Open({ material }: { material: Material }): ReactNode {
           <ArrowLeft /> {shelf}
         </button>
         <span className="spacer" />
-        {isNarrow && codeOpen && isUsual && <CommandButton id="learn.code" />}
         {!codeOpen && (
-          <button type="button" className="button" onClick={() => setCodeOpen(true)}>
+          <button type="button" className="button" onClick={() => arrange(isNarrow ? "code" : "split")}>
             Show code
+          </button>
+        )}
+        {codeOpen && isNarrow && (
+          <button type="button" className="button" onClick={() => arrange("graph")}>
+            Show graph
           </button>
         )}
         <CommandButton id="learn.restart" />

@@ -1,22 +1,29 @@
 // Lesson text. It is Markdown, and any HTML in it stays text.
 
 import { Tooltip } from "radix-ui";
-import type { ReactNode } from "react";
+import { type MouseEvent, type ReactNode, useState } from "react";
 import Markdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import type { TaskState } from "../../core/runs/states.ts";
 import { type Section, showSection } from "../run/store.ts";
-import { showDockTab } from "../state/panels.ts";
 import { goTo } from "../state/scene.ts";
 import { explain } from "../ui/glossary.ts";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { STATE_MEANINGS } from "../ui/state-meanings.ts";
-import { makeRoomForArchitecture } from "./store.ts";
+import { showEvidence } from "./room.ts";
 
 function Explained({ line, children }: { line: string; children: ReactNode }): ReactNode {
+  const [open, setOpen] = useState(false);
+  // A tooltip by itself closes on a click, and a finger cannot hover.
+  const show = (event: MouseEvent): void => {
+    event.preventDefault();
+    setOpen(true);
+  };
   return (
-    <Tooltip.Root>
-      <Tooltip.Trigger className="term">{children}</Tooltip.Trigger>
+    <Tooltip.Root open={open} onOpenChange={setOpen}>
+      <Tooltip.Trigger className="term" onClick={show}>
+        {children}
+      </Tooltip.Trigger>
       <Tooltip.Portal>
         <Tooltip.Content className="floating explanation" sideOffset={4} collisionPadding={8}>
           {line}
@@ -34,8 +41,7 @@ function follow(href: string): void {
     goTo(task);
     showSection((target.get("section") ?? "Why") as Section);
   }
-  showDockTab(target.get("tab") ?? "task");
-  if (target.get("tab") === "architecture") makeRoomForArchitecture();
+  showEvidence(target.get("tab") ?? "task");
 }
 
 const components: Components = {

@@ -1,9 +1,10 @@
 // A lesson predicts, runs and compares. A puzzle runs, diagnoses and compares.
 
 import { Check, X } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { Lesson } from "../../lessons/lesson.ts";
-import { useRun, useSession } from "../run/store.ts";
+import { useRun } from "../run/store.ts";
+import { useLessonGraph, useRestingSession } from "./lesson-run.ts";
 import { keyOf } from "./material.ts";
 import { PlayButton } from "./play-button.tsx";
 import { type Progress, record } from "./progress.ts";
@@ -15,7 +16,11 @@ interface Props {
   progress: Progress;
 }
 
-function Choices({ lesson, progress: { guess, compared } }: Props): ReactNode {
+function Choices({
+  lesson,
+  progress: { guess, compared },
+  onChoose,
+}: Props & { onChoose?(): void }): ReactNode {
   const { choices, answer } = lesson.question;
   return (
     <fieldset className="choices" aria-label="Your answer" disabled={compared}>
@@ -28,7 +33,10 @@ function Choices({ lesson, progress: { guess, compared } }: Props): ReactNode {
             type="radio"
             name="guess"
             checked={value === guess}
-            onChange={() => record(keyOf(lesson), { guess: value })}
+            onChange={() => {
+              onChoose?.();
+              record(keyOf(lesson), { guess: value });
+            }}
           />
           <Line>{label}</Line>
           {compared && value === answer && <Check className="tone-done" />}
@@ -42,17 +50,19 @@ function Choices({ lesson, progress: { guess, compared } }: Props): ReactNode {
 function Prediction({ lesson, progress }: Props): ReactNode {
   const { guess, compared } = progress;
   const key = keyOf(lesson);
-  const playing = useRun((run) => run.playing);
-  // The Run button of the top bar does as well as the one here.
-  const hasRun = useSession()?.atRest && !playing;
+  const ended = useRestingSession(useLessonGraph(lesson));
+  // The Run button of the top bar does as well as the one here, but only after the choice:
+  // arrow keys pick each choice that they pass.
+  const [runBefore, setRunBefore] = useState(useRun.getState().session);
+  const isAnswered = guess !== undefined && ended !== undefined && ended !== runBefore;
   useEffect(() => {
-    if (hasRun && guess !== undefined) record(key, { compared: true });
-  }, [hasRun, guess, key]);
+    if (isAnswered) record(key, { compared: true });
+  }, [isAnswered, key]);
   return (
     <section>
       <StepHeading number={1}>Predict</StepHeading>
       <Prose>{lesson.text.ask}</Prose>
-      <Choices lesson={lesson} progress={progress} />
+      <Choices lesson={lesson} progress={progress} onChoose={() => setRunBefore(useRun.getState().session)} />
       <PlayButton
         material={lesson}
         primary={!compared && guess !== undefined}

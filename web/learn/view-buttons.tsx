@@ -1,11 +1,14 @@
 import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
 import { CommandButton } from "../commands/views.tsx";
+import { useProject } from "../projects/current.ts";
 import { addressIn, OPENED_AT, useViewMode } from "../state/view-mode.ts";
+import { isMaterial, queryOf } from "./store.ts";
 
 /** What stands at the end of the top bar in each view. */
 export function ViewButtons(): ReactNode {
   const mode = useViewMode();
+  const homeId = useProject(({ home }) => home?.id ?? "");
   if (mode === "usual")
     return (
       <span className="learn-button">
@@ -22,7 +25,7 @@ export function ViewButtons(): ReactNode {
       ) : (
         <a
           className="button icon"
-          href={addressIn("usual", OPENED_AT)}
+          href={isMaterial(homeId) ? queryOf(homeId) : addressIn("usual", OPENED_AT)}
           target="_blank"
           rel="noreferrer"
           aria-label="Open in Dagwright"

@@ -142,6 +142,21 @@ test("a tour goes on after a part is stopped, until it is paused", async () => {
   expect(seen.state).toMatchObject({ playing: false, touring: false });
 });
 
+test.each([
+  ["nextMessage", "running"],
+  ["step", "running"],
+  ["play", "failed"],
+])("after %s into an outage, a restart of the scheduler leaves the run %s", async (verb, state) => {
+  const player = openPlayer();
+  const power = (op) => player.changeScenario((same) => same, { op, component: "scheduler" });
+  await player.walkThrough("a");
+  await power("stop");
+  do await player[verb]();
+  while (!player.seen.state.session.atRest);
+  await power("start");
+  expect(player.view().run(0).state).toBe(state);
+});
+
 test("Reset drops a run that is still starting, and another project ends the one there is", async () => {
   const { workspace, play, reset, seen } = openPlayer();
   const starting = play();

@@ -52,7 +52,7 @@ export interface Player {
   /** Has the scenario assume each task that a limit of the sandbox stops, or would stop next, and plays a new run. */
   assumeStopped(): Promise<void>;
   /**
-   * Acts on a run, by default the shown one, at this moment. It then goes on, unless the user had paused it.
+   * Acts on a run, by default the shown one, at this moment. It then goes on, unless the user had paused it or was stepping.
    * A Clear of a stale run plays a new one.
    */
   apply(action: Action, run?: number): Promise<void>;
@@ -75,6 +75,8 @@ export function createPlayer(options: PlayerOptions): Player {
   const { workspace, playback, shownRun, report } = options;
   const sessions = new Sessions(options);
   const orders = new Orders();
+  /** The run was last moved a step at a time, so an action that frees it does not play it on. */
+  let isStepping = false;
 
   function give(work: Work, { playing = false, touring = false } = {}): Promise<void> {
     if (playing !== sessions.state.playing || touring !== sessions.state.touring)
@@ -89,7 +91,15 @@ export function createPlayer(options: PlayerOptions): Player {
     });
   }
 
-  const givePlay = (work: Work): Promise<void> => give(work, { playing: true });
+  function givePlay(work: Work): Promise<void> {
+    isStepping = false;
+    return give(work, { playing: true });
+  }
+
+  function giveSteps(work: Work, { touring = false } = {}): Promise<void> {
+    isStepping = true;
+    return give(work, { playing: touring, touring });
+  }
 
   function reportStop(stop: Stop, session: Session): void {
     if (session !== sessions.state.session) return;
@@ -111,6 +121,7 @@ export function createPlayer(options: PlayerOptions): Player {
   }
 
   function reset(): void {
+    isStepping = false;
     orders.dropAll();
     sessions.end();
     sessions.update({ playing: false, touring: false });
@@ -140,7 +151,7 @@ export function createPlayer(options: PlayerOptions): Player {
       if (lingersFirst) await linger(pace);
       return playMessages(session, pace);
     });
-    return give(work, { playing: true, touring: true });
+    return giveSteps(work, { touring: true });
   }
 
   async function goToProcessStart(session: Session, pace: Pace, taskId: string): Promise<void> {
@@ -165,7 +176,7 @@ export function createPlayer(options: PlayerOptions): Player {
   async function perform(deed: Deed): Promise<void> {
     const { session, playing } = sessions.state;
     if (!session) return;
-    const goesOn = playing || isHeldUp(session);
+    const goesOn = playing || (isHeldUp(session) && !isStepping);
     const work: Work = async (order) => {
       if (session !== sessions.state.session) return;
       // What really happened cannot be replaced, and replaying up to it would do the work again.
@@ -251,7 +262,7 @@ export function createPlayer(options: PlayerOptions): Player {
       return wasLeftAlone;
     },
     step: (unit = playback().unit, instance) =>
-      give(async (order) => {
+      giveSteps(async (order) => {
         const session =
           instance === undefined
             ? (sessions.upToDate() ?? (await sessions.start(order)))
@@ -261,7 +272,7 @@ export function createPlayer(options: PlayerOptions): Player {
     stepBack: (unit = playback().unit, instance) =>
       give(() => sessions.state.session?.stepBack(unit, instance)),
     seek: (moment) => give(() => sessions.state.session?.seek(moment)),
-    nextMessage: () => give(moveBy(playMessage)),
+    nextMessage: () => giveSteps(moveBy(playMessage)),
     previousMessage: () =>
       give(() => {
         const { session } = sessions.state;
