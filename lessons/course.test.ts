@@ -10,8 +10,8 @@ const variants = lessons.flatMap((lesson) => [
   ...(lesson.twin ? [[`${lesson.id} in Python`, lesson.twin]] : []),
 ]);
 
-const unmet = ({ goals }, { graph, run }) =>
-  goals.filter((goal) => !isMet(goal, graph, run)).map(({ text }) => text);
+const unmet = ({ goals }, { graph, scenario, run }) =>
+  goals.filter((goal) => !isMet(goal, graph, scenario, run)).map(({ text }) => text);
 
 test("lessons have distinct ids, and chapters have titles", () => {
   expect(new Set(lessons.map(({ id }) => id)).size).toBe(lessons.length);
@@ -40,7 +40,7 @@ describe.each(variants)("%s", (_name, lesson) => {
     expect(unmet(lesson, played)).toEqual([]);
 
     const nothing = { ...evaluation, dags: [], handlers: [] };
-    const emptied = { graph: new Graph(nothing), run: new Run(played.session.view, "another") };
+    const emptied = { scenario: {}, graph: new Graph(nothing), run: new Run(played.session.view, "another") };
     expect(unmet(lesson, emptied)).not.toEqual([]);
   });
 });

@@ -1,9 +1,14 @@
 // What a lesson's `goal.ts` exports.
 
+import type { Scenario } from "../core/simulator/scenario/schema.ts";
 import type { Graph, Run } from "./outcome.ts";
 
-/** One on the graph is checked as the learner types, and one on a run whenever the run comes to rest. */
-export type Goal = { text: string } & ({ onGraph(graph: Graph): boolean } | { onRun(run: Run): boolean });
+/** One on a run is checked whenever the run comes to rest, and the others on every change. */
+export type Goal = { text: string } & (
+  | { onGraph(graph: Graph): boolean }
+  | { onScenario(scenario: Scenario): boolean }
+  | { onRun(run: Run): boolean }
+);
 
 export type Question = {
   /** What the learner can choose, by the value that each choice stands for. */
@@ -29,6 +34,7 @@ export interface GoalModule {
   goals: Goal[];
 }
 
-export function isMet(goal: Goal, graph: Graph, run: Run | undefined): boolean {
+export function isMet(goal: Goal, graph: Graph, scenario: Scenario, run: Run | undefined): boolean {
+  if ("onScenario" in goal) return goal.onScenario(scenario);
   return "onGraph" in goal ? goal.onGraph(graph) : run !== undefined && goal.onRun(run);
 }

@@ -88,9 +88,9 @@ export class Run {
   }
 
   /** Of one task, or of all. */
-  instances(taskId?: string): TaskOutcome[] {
+  instances(taskId?: string, run = this.runs[0]): TaskOutcome[] {
     const { view } = this;
-    return (this.runs[0] ? view.instances(this.runs[0].id, taskId) : []).map((row) => ({
+    return (run ? view.instances(run.id, taskId) : []).map((row) => ({
       state: row.state,
       ran: row.reason.kind === "succeeded" && !row.reason.scripted,
       tries: row.tryNumber,
@@ -114,6 +114,14 @@ export class Run {
   /** Whether each of these tasks succeeded by running its own code. */
   ran(...ids: string[]): boolean {
     return ids.every((id) => this.task(id)?.ran);
+  }
+
+  /** Whether the task's own code gave these results, one in each of the Dag's runs. */
+  returned(id: string, results: (string | number)[]): boolean {
+    const tasks = this.runs.map((run) => this.instances(id, run)[0]);
+    return (
+      tasks.length === results.length && tasks.every((task, at) => task?.ran && task.result === results[at])
+    );
   }
 
   /** The most Task Instances that were running at one time. */

@@ -13,7 +13,7 @@ export async function play(files, scenario, dagId) {
   const { evaluate, run } = await hostOf(files);
   const source = Object.fromEntries(files);
   const graph = new Graph(await evaluate(source), dagId);
-  if (!graph.loads) return { graph };
+  if (!graph.loads) return { graph, scenario };
   const session = await run(source, scenario, { start: [graph.dag.id] });
-  return { graph, session, run: new Run(session.view, graph.dag.id) };
+  return { graph, scenario, session, run: new Run(session.view, graph.dag.id) };
 }

@@ -5,6 +5,7 @@ import type { Lesson } from "../../lessons/lesson.ts";
 import { Run } from "../../lessons/outcome.ts";
 import { reportFailure } from "../projects/dialogs/pieces.ts";
 import { player, useRun, useStaleness } from "../run/store.ts";
+import { useScenario } from "../state/scenario.ts";
 import { showDag, useGraph } from "../state/workspace.ts";
 import { useLessonGraph, useRestingSession } from "./lesson-run.ts";
 import { keyOf } from "./material.ts";
@@ -46,11 +47,12 @@ function HowToCheck({ dagId }: { dagId: string | undefined }): ReactNode {
 export function Goals({ lesson, done }: { lesson: Lesson; done: boolean }): ReactNode {
   const graph = useLessonGraph(lesson);
   const session = useRestingSession(graph);
+  const { scenario } = useScenario();
   const playing = useRun((state) => state.playing);
   const isStale = useStaleness() !== undefined;
   const run = session && !isStale ? new Run(session.view, graph.dag?.id) : undefined;
   const marks = lesson.goals.map((goal) =>
-    done || isMet(goal, graph, run) ? "met" : run && "onRun" in goal ? "missed" : "open",
+    done || isMet(goal, graph, scenario, run) ? "met" : run && "onRun" in goal ? "missed" : "open",
   );
   const allMet = marks.every((mark) => mark === "met");
   useEffect(() => {
