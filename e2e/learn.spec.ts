@@ -77,6 +77,8 @@ test("an example is embedded in a page and presented, and a wrong link says so",
   const size = () => ide.editor.evaluate((lines) => Number.parseFloat(getComputedStyle(lines).fontSize));
   await button(page, "Present").click();
   await expect.poll(size).toBeGreaterThanOrEqual(15);
+  await page.setViewportSize({ width: 1800, height: 900 });
+  await expect.poll(size).toBe(18);
   await button(page, "Show or hide the code").click();
   await expect(ide.editor).toBeHidden();
   await button(page, "Stop presenting").click();
@@ -92,4 +94,61 @@ test("an example is embedded in a page and presented, and a wrong link says so",
     "href",
     /\?example=file-router$/,
   );
+  await button(frame, "Examples").click();
+  await button(frame, "Course").click();
+  await button(frame, "Task groups").click();
+  await expect(frame.getByRole("link", { name: "Open in Dagwright" })).toHaveAttribute(
+    "href",
+    "?lesson=groups",
+  );
+});
+
+test("arrow keys only choose, and a run after the choice answers", async ({ ide, page }) => {
+  await ide.open("./?lesson=order-edges");
+  await button(page, "Run").click();
+  await expect(page.locator("[data-run-state=success]")).toBeVisible();
+  await page.getByRole("radio").first().press("ArrowDown");
+  await page.keyboard.press("ArrowUp");
+  await expect(page.getByRole("radio").first()).toBeChecked();
+  await expect(page.getByRole("radio").first()).toBeEnabled();
+  await button(page, "Run").click();
+  await expect(page.getByRole("radio").first()).toBeDisabled();
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 720 }, hasTouch: true });
+
+  test("a puzzle is solved in the architecture, checked on its own Dag, and stays solved", async ({
+    page,
+  }) => {
+    await page.goto("./?lesson=stuck-in-deferred");
+    await button(page, "Show what happened").tap();
+    await page.getByRole("radio", { name: "The triggerer is down" }).tap();
+    await button(page, "Check my answer").tap();
+    await button(page, "triggerer").tap();
+    await expect(page.getByRole("tooltip")).toContainText("Waits on behalf");
+
+    await button(page, "Show code").tap();
+    expect((await page.locator(".editor").boundingBox()).height).toBeGreaterThan(300);
+    await button(page, "Show graph").tap();
+    await page.getByRole("banner").getByRole("combobox").selectOption("rebuild");
+    await button(page, "Run").tap();
+    await expect(page.locator(".goals")).toContainText("checked on a run of catalog");
+    await expect(goals(page)).toHaveAttribute("data-goal", "open");
+    await button(page, "Run catalog").tap();
+    await expect(goals(page)).toHaveAttribute("data-goal", "missed");
+
+    const architecture = page.getByRole("link", { name: "Architecture tab" });
+    await architecture.tap();
+    for (const part of ["triggerer", "workers"])
+      await expect(page.locator(`[data-part=${part}]`)).toBeInViewport({ ratio: 1 });
+    await button(page, "Start the triggerer").tap();
+    await expect(done(page)).toBeVisible();
+    for (const title of ["Task groups", "Asleep since the restart"]) {
+      await button(page, "Course").tap();
+      await page.getByRole("button", { name: title }).last().tap();
+    }
+    await architecture.tap();
+    await expect(button(page, "Stop the triggerer")).toBeVisible();
+  });
 });

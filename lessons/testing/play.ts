@@ -14,6 +14,7 @@ export async function play(files, scenario, dagId) {
   const source = Object.fromEntries(files);
   const graph = new Graph(await evaluate(source), dagId);
   if (!graph.loads) return { graph, scenario };
-  const session = await run(source, scenario, { start: [graph.dag.id] });
+  const played = await run(source, scenario, { start: [graph.dag.id] });
+  const { session = played } = played;
   return { graph, scenario, session, run: new Run(session.view, graph.dag.id) };
 }

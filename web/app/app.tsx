@@ -1,7 +1,7 @@
 // The window's frame. Only it and the canvas load before the first graph; the rest follows.
 
 import { type ComponentType, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
-import { Group, Panel, Separator } from "react-resizable-panels";
+import { Group, Panel, type PanelImperativeHandle, Separator } from "react-resizable-panels";
 import { Canvas } from "../canvas/canvas.tsx";
 import { setCodeOpen, usePanels } from "../state/panels.ts";
 import { dockShare, useWindowWidth } from "../state/window-width.ts";
@@ -67,6 +67,19 @@ function useRoomForLesson(isNarrow: boolean): void {
   }, [isCrowded]);
 }
 
+/** A lesson narrows both panes, and its graph is small, so the code gets more of what is left. */
+function useWiderCode(isNarrow: boolean): (panel: PanelImperativeHandle | null) => void {
+  const [code, setCode] = useState<PanelImperativeHandle | null>(null);
+  const isWider = usePanels(({ sidebar }) => sidebar === "learn") && !isNarrow;
+  useEffect(() => {
+    if (!isWider || !code) return;
+    const before = code.getSize().asPercentage;
+    code.resize("52%");
+    return () => void (usePanels.getState().codeOpen && code.resize(`${before}%`));
+  }, [isWider, code]);
+  return setCode;
+}
+
 export function App(): ReactNode {
   const ready = useFirstGraphDrawn();
   const later = (child: ReactNode, fallback?: ReactNode): ReactNode =>
@@ -77,6 +90,7 @@ export function App(): ReactNode {
   const graphOpen = usePanels((panels) => panels.graphOpen);
   const width = useWindowWidth();
   useRoomForLesson(width === "narrow");
+  const codePanel = useWiderCode(width === "narrow");
   return (
     <div className="app" data-width={width}>
       <header className="top-bar">
@@ -98,6 +112,7 @@ export function App(): ReactNode {
           {codeOpen && (
             <Panel
               id="code"
+              panelRef={codePanel}
               className="pane"
               defaultSize={width === "narrow" ? "25%" : "36%"}
               minSize={120}

@@ -96,6 +96,7 @@ export async function run(source, scenario = {}, { start = ["d"], computeMs } = 
   const { view } = session;
   const rows = view.instances(0);
   return {
+    session,
     view,
     tasks: tasksOf(session),
     states: Object.fromEntries(
