@@ -127,6 +127,7 @@ test.describe("on a phone", () => {
     await button(page, "Check my answer").tap();
     await button(page, "triggerer").tap();
     await expect(page.getByRole("tooltip")).toContainText("Waits on behalf");
+    await page.locator(".brand").tap();
 
     await button(page, "Show code").tap();
     expect((await page.locator(".editor").boundingBox()).height).toBeGreaterThan(300);
