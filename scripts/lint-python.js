@@ -28,6 +28,7 @@ const workspace = new ruff.Workspace(
 
 const faults = [];
 
+/** @param {string[]} roots */
 const filesIn = (roots) =>
   roots
     .flatMap((root) =>
@@ -35,6 +36,10 @@ const filesIn = (roots) =>
     )
     .filter((path) => path.endsWith(".py"));
 
+/**
+ * @param {string} path
+ * @param {InstanceType<typeof ruff.Workspace>} formatter
+ */
 function layOut(path, formatter) {
   const text = readFileSync(path, "utf8");
   const formatted = formatter.format(text);
