@@ -1,5 +1,6 @@
 import axe from "axe-core";
 import { expect, test } from "./ide.ts";
+import { button, REPOSITORY, upload } from "./projects.ts";
 
 async function seriousFindings(page) {
   await page.evaluate(() =>
@@ -55,5 +56,18 @@ for (const colorScheme of ["light", "dark"]) {
       await look();
     }
     expect([...findings]).toEqual([]);
+  });
+
+  test(`nor have the overview and grouped problems, ${colorScheme}`, async ({ ide: _, page }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.evaluate(axe.source);
+    await upload(page, REPOSITORY);
+    await button(page, "orders").waitFor();
+    const findings = await seriousFindings(page);
+    await button(page, "Map").click();
+    findings.push(...(await seriousFindings(page)));
+    await page.locator(".overview > header .severity-count").first().click();
+    await page.getByRole("list", { name: "Problems" }).waitFor();
+    expect([...findings, ...(await seriousFindings(page))]).toEqual([]);
   });
 }

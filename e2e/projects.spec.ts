@@ -142,20 +142,30 @@ test("two tabs follow each other, and neither overwrites the other", async ({ id
   await expect(ide.editor).toContainText("// shared");
 
   await holdStorage(page);
-  await typeAtEnd(ide, " first");
-  await typeAtEnd(other, " second");
+  const tabs = [
+    { ide, text: "// shared first" },
+    { ide: other, text: "// shared second" },
+  ];
+  for (const tab of tabs) await typeAtEnd(tab.ide, tab.text.replace("// shared", ""));
   await page.evaluate(() => releaseStorage());
-  await expect(savedState(other.page)).toHaveText("Conflict");
-  await other.page.reload();
-  await savedState(other.page).getByText("Conflict").click();
-  await expect(other.page.getByRole("dialog")).toContainText("-// shared first+// shared second");
-  await expect(ide.editor).toContainText("// shared first");
-  await button(other.page, "Keep mine").click();
-  await expect(ide.editor).toContainText("// shared second");
+  // Either save may land first, since a tab may have had a read waiting ahead of its own.
+  const states = () => Promise.all(tabs.map((tab) => savedState(tab.ide.page).innerText()));
+  await expect.poll(async () => (await states()).sort()).toEqual(["Conflict", "Saved"]);
+  const [winner, loser] = (await states())[0] === "Conflict" ? tabs.toReversed() : tabs;
+  await loser.ide.page.reload();
+  await savedState(loser.ide.page).getByText("Conflict").click();
+  await expect(loser.ide.page.getByRole("dialog")).toContainText(`-${winner.text}+${loser.text}`);
+  await expect(winner.ide.editor).toContainText(winner.text);
+  await button(loser.ide.page, "Keep mine").click();
+  await expect(winner.ide.editor).toContainText(loser.text);
 
-  await other.command("Earlier versions");
-  await button(other.page.getByRole("listitem").filter({ hasText: "Their side" }), "Restore").click();
-  await expect(ide.editor).toContainText("// shared first");
+  await loser.ide.command("Earlier versions");
+  await button(loser.ide.page.getByRole("listitem").filter({ hasText: "Their side" }), "Restore").click();
+  await expect(winner.ide.editor).toContainText(winner.text);
+
+  await ide.command("Rename the workspace");
+  await answer(page, "Renamed");
+  await expect(other.page.locator(".project-name")).toHaveText("Renamed");
 });
 
 test("with storage full or blocked, the page works and says that nothing is saved", async ({ ide, page }) => {

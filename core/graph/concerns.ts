@@ -16,3 +16,13 @@ export function concerning(
     return entries ? entries.some(isOwn) : isOwn(file) || !allEntries.has(file);
   };
 }
+
+/** As `concerning`, without the project's: those in a file that no Dag is known to use, and that holds none of this one. */
+export function belongingTo(dag: DagGraph, evaluation: Evaluation): (problem: Problem) => boolean {
+  const concerns = concerning(dag, evaluation);
+  const traces = [dag.declared, ...dag.tasks.flatMap(({ declared, handlers }) => [declared, handlers])];
+  const files = new Set([dag.entry, ...traces.flat().map((site) => evaluation.sites[site]?.file)]);
+  return (problem) =>
+    concerns(problem) &&
+    (problem.dag !== undefined || problem.entries !== undefined || files.has(problem.file));
+}

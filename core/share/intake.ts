@@ -18,6 +18,8 @@ export interface Intake {
   leftOut: string[];
   /** Of those, the ones that code still finds in its folder, each with its sentence. */
   unopened: Map<string, string>;
+  /** Of those again, the ones that were read and are not text. */
+  binaries: Map<string, Uint8Array>;
 }
 
 /** Throws, naming the file, if the bytes are not text. */
@@ -50,7 +52,7 @@ export async function takeIn(incoming: Incoming[]): Promise<Intake> {
     ({ path }) => path,
   );
   assertWithinProjectLimits(wanted.map(({ size }) => size));
-  const intake: Intake = { files: new Map(), leftOut: [], unopened: new Map() };
+  const intake: Intake = { files: new Map(), leftOut: [], unopened: new Map(), binaries: new Map() };
   for (const { path, size, bytes } of wanted) {
     const fault = intake.files.has(path) ? "Another file has this name." : pathFault(path);
     const content = fault || size > LIMITS.fileBytes ? new Uint8Array() : await bytes();
@@ -62,6 +64,7 @@ export async function takeIn(incoming: Incoming[]): Promise<Intake> {
     } catch (error) {
       intake.leftOut.push((error as Error).message);
       if (!fault) intake.unopened.set(path, (error as Error).message);
+      if (!(content instanceof Error) && content.length > 0) intake.binaries.set(path, content);
     }
   }
   return intake;

@@ -3,6 +3,7 @@
 import { type ComponentType, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { Group, Panel, type PanelImperativeHandle, Separator } from "react-resizable-panels";
 import { Canvas } from "../canvas/canvas.tsx";
+import { useOverview } from "../state/overview.ts";
 import { setCodeOpen, usePanels } from "../state/panels.ts";
 import { dockShare, useWindowWidth } from "../state/window-width.ts";
 import { useDocuments, useGraph } from "../state/workspace.ts";
@@ -33,6 +34,7 @@ const Dock = part("Dock");
 const Inspector = part("Inspector");
 const Dialogs = part("Dialogs");
 const Toast = part("Toast");
+const Overview = lazy(async () => ({ default: (await import("../overview/overview.tsx")).Overview }));
 const Editor = lazy(async () => {
   const { Editor, startEditor } = await import("../editor/editor.tsx");
   startEditor();
@@ -88,11 +90,12 @@ export function App(): ReactNode {
   const dockOpen = usePanels((panels) => panels.dockOpen);
   const codeOpen = usePanels((panels) => panels.codeOpen);
   const graphOpen = usePanels((panels) => panels.graphOpen);
+  const overviewOpen = useOverview(({ isOpen }) => isOpen);
   const width = useWindowWidth();
   useRoomForLesson(width === "narrow");
   const codePanel = useWiderCode(width === "narrow");
   return (
-    <div className="app" data-width={width}>
+    <div className="app" data-width={width} data-overview={overviewOpen}>
       <header className="top-bar">
         <h1 className="brand">
           <img src="icon.svg" alt="" width="20" height="20" />
@@ -100,7 +103,8 @@ export function App(): ReactNode {
         </h1>
         {later(<TopBar />)}
       </header>
-      <main>
+      {overviewOpen && <main className="cover">{later(<Overview />)}</main>}
+      <main inert={overviewOpen}>
         <aside className={`sidebar ${sidebarOpen ? "open" : ""}`} aria-label="Sidebar">
           {later(<Sidebar />)}
         </aside>

@@ -7,6 +7,7 @@ import { focusCanvas } from "../canvas/focus.ts";
 import type { Command } from "../commands/command.ts";
 import { EDITOR_INPUT } from "../commands/keyboard.ts";
 import { titleWithKeys } from "../commands/keys.ts";
+import { leaveOverview } from "../state/overview.ts";
 import { type Arrangement, arrange, arrangementOf, usePanels } from "../state/panels.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 
@@ -18,6 +19,7 @@ const CHOICES = [
 
 /** The keyboard follows to the pane that is left. */
 function switchTo(arrangement: Arrangement): void {
+  leaveOverview();
   flushSync(() => arrange(arrangement));
   if (arrangement === "graph") focusCanvas();
   if (arrangement === "code") document.querySelector<HTMLElement>(EDITOR_INPUT)?.focus();

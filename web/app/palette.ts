@@ -10,11 +10,12 @@ import { keyLabel } from "../commands/keys.ts";
 import { SEARCH_WORDS } from "../commands/search-words.ts";
 import { FIND_TAB, openFind } from "../editor/find/query.ts";
 import { wantOption } from "../inspector/wanted-option.ts";
+import { openDag, openFile } from "../state/code-links.ts";
 import { setCodeOpen, showDockTab, showSidebarTab } from "../state/panels.ts";
 import { askPick, type PickItem } from "../state/questions.ts";
 import { goTo } from "../state/scene.ts";
 import { select, useSelection } from "../state/selection.ts";
-import { presentFiles, showDag, showFile, useGraph } from "../state/workspace.ts";
+import { presentFiles, useGraph } from "../state/workspace.ts";
 import { sidebarTabs } from "./tabs.ts";
 
 type Entry = Omit<PickItem, "value"> & { go(): unknown };
@@ -34,7 +35,7 @@ const ASKING = new Map([
 const FIND_PREFIX = "find:";
 
 function show(dag: DagGraph, id: string): void {
-  showDag(dag.id);
+  openDag(dag.id);
   goTo(id);
   focusCanvas();
 }
@@ -111,7 +112,7 @@ function sidebarEntries(): Entry[] {
 
 function fileEntry(path: string): Entry {
   function go(): void {
-    showFile(path);
+    openFile(path);
     setCodeOpen(true);
   }
   return { label: path, hint: "File", go };
@@ -124,7 +125,7 @@ export async function openPalette(): Promise<void> {
     ...commandEntries(dag),
     ...sidebarEntries(),
     ...(dag ? optionEntries(dag) : []),
-    ...dags.map(({ id }) => ({ label: id, hint: "Dag", go: () => showDag(id) })),
+    ...dags.map(({ id }) => ({ label: id, hint: "Dag", go: () => openDag(id) })),
     ...[...presentFiles().keys()].map(fileEntry),
     ...dags.flatMap((each) => (each.id === dag?.id ? [] : nodeEntries(each, ` in ${each.id}`))),
   ];

@@ -16,6 +16,7 @@ import { listenForKeys } from "../commands/keyboard.ts";
 import { pythonCommands } from "../commands/python.ts";
 import { editorCommands } from "../editor/commands.ts";
 import { learnCommands } from "../learn/commands.ts";
+import { overviewCommands, startOverview } from "../overview/commands.tsx";
 import { projectCommands } from "../projects/commands.ts";
 import { ComparisonNote } from "../projects/compare/changes.tsx";
 import { runCommands } from "../run/commands.ts";
@@ -70,10 +71,12 @@ export function startParts(): void {
     ...learnCommands,
     ...arrangementCommands,
     ...dockCommands,
+    ...overviewCommands,
     ...appCommands,
   ]);
   listenForKeys();
   startCodeLinks();
+  startOverview();
   startRuns();
   startArchitecture();
   startDockRoom();

@@ -7,7 +7,6 @@ import {
   type LucideIcon,
   SlidersHorizontal,
   TriangleAlert,
-  Workflow,
 } from "lucide-react";
 import type { ComponentType } from "react";
 import { architectureTab } from "../architecture/tab.tsx";
@@ -17,7 +16,6 @@ import { learnTab } from "../learn/tab.tsx";
 import { Changes } from "../projects/compare/changes.tsx";
 import { FileTree } from "../projects/file-tree.tsx";
 import { AwaitingMark, runTabs, ScenarioCount, whatIfTabs } from "../run/tabs.tsx";
-import { DagMap } from "./dag-map.tsx";
 import { ProblemCount, Problems } from "./problems.tsx";
 import { TaskList } from "./task-list.tsx";
 
@@ -56,7 +54,6 @@ export const sidebarTabs: (Tab & { icon: LucideIcon })[] = [
   { id: "files", title: "Files", icon: Files, view: FileTree },
   findTab,
   { id: "tasks", title: "Tasks", icon: ListTree, view: TaskList },
-  { id: "dags", title: "Dags", icon: Workflow, view: DagMap },
   { id: "changes", title: "Changes", icon: GitCompareArrows, view: Changes },
   learnTab,
 ];

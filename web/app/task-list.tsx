@@ -6,6 +6,7 @@ import { useRunOverlay } from "../state/run-overlay.ts";
 import { goTo } from "../state/scene.ts";
 import { useSelection } from "../state/selection.ts";
 import { useGraph } from "../state/workspace.ts";
+import { LongName } from "../ui/long-name.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 
@@ -53,7 +54,9 @@ export function TaskList(): ReactNode {
               onClick={() => goTo(node.id)}
             >
               <Icon className="muted" />
-              <span className="spacer clip mono">{filter ? node.id : node.name}</span>
+              <LongName className="spacer mono" title={node.id}>
+                {filter ? node.id : node.name}
+              </LongName>
               {"kind" in node && <TaskState task={node} />}
             </button>
           );

@@ -1,21 +1,21 @@
-import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../../core/graph/problem.ts";
 import { PlaceLink } from "../editor/place-link.tsx";
 import { applyFix } from "../state/gestures.ts";
 import { useApplies } from "../state/pauses.ts";
+import { SEVERITY_ICONS } from "../ui/severity.tsx";
 
-const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
-
-export function ProblemRow({ problem }: { problem: Problem }): ReactNode {
+/** `under` is what the heading above it says, which the row leaves out. */
+export function ProblemRow({ problem, under }: { problem: Problem; under?: "file" | "code" }): ReactNode {
   const { severity, message, code, fix } = problem;
   const applies = useApplies(fix && "intent" in fix ? fix.intent : undefined, problem.dag);
-  const Icon = ICONS[severity];
+  const Icon = SEVERITY_ICONS[severity];
   return (
-    <div className="problem">
+    <div className={`problem ${under ? "grouped" : ""}`}>
       <Icon className={`tone-${severity}`} aria-label={severity} />
       <p className="spacer">
-        {message} <PlaceLink place={problem} /> <span className="muted">{code}</span>
+        {message} <PlaceLink place={problem} lineOnly={under === "file"} />{" "}
+        {under !== "code" && <span className="muted">{code}</span>}
       </p>
       {fix && applies && (
         <button type="button" className="button" onClick={() => applyFix(problem)}>

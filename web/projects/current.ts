@@ -7,18 +7,20 @@ import { chooseEngine } from "../state/engine.ts";
 import { undoAction } from "../state/gestures.ts";
 import { chooseMachine } from "../state/machine.ts";
 import { notify } from "../state/notices.ts";
-import { showSidebarTab, usePanels } from "../state/panels.ts";
 import { setScenario, useScenario } from "../state/scenario.ts";
 import { readOnly } from "../state/store.ts";
-import { openProject, setTabs, useDocuments, workspace } from "../state/workspace.ts";
+import { useDocuments, workspace } from "../state/workspace.ts";
 import { type Autosave, type Backups, changeFilesIn, type Home, SAVED, startAutosave } from "./autosave.ts";
 import { leaveUnsaved, takeUnsaved, toRecover } from "./storage/rescue.ts";
 import { type Settings, writeSetting } from "./storage/settings.ts";
+import { onRenamed } from "./storage/workspaces.ts";
+import { openAtView } from "./view.ts";
 
 const store = createStore<SyncStatus & { home: Home | undefined }>(() => ({ ...SAVED, home: undefined }));
 export const useProject = readOnly(store);
 
 let autosave: Autosave | undefined;
+let stopKeepingView: (() => void) | undefined;
 
 export const currentSync = (): Sync => autosave!.sync;
 export const currentHome = (): Home => store.getState().home!;
@@ -32,16 +34,6 @@ export function showProjectName(name: string): void {
   store.setState({ home: { ...currentHome(), name } });
 }
 
-/** The file to show first: one that makes Dags, else one that serves them, else any code; src/ leads. */
-function mainFile(files: Map<string, string>): string | undefined {
-  const code = [...files.keys()]
-    .filter((path) => /(?<!\.test|\.spec|\.d)\.(?:m?[jt]s|py)$/.test(path))
-    .sort()
-    .sort((a, b) => Number(b.startsWith("src/")) - Number(a.startsWith("src/")));
-  const holding = (text: string): string | undefined => code.find((path) => files.get(path)!.includes(text));
-  return holding("new Dag") ?? holding(".serve(") ?? code[0];
-}
-
 function backupsOf({ id }: Home): Backups {
   return {
     leaveUnsaved: (unsaved) => leaveUnsaved(id, unsaved),
@@ -53,6 +45,7 @@ function backupsOf({ id }: Home): Backups {
 
 /** Stops saving. Another project is to be opened next. */
 export function closeProject(): void {
+  stopKeepingView?.();
   autosave?.stop();
   autosave = undefined;
   store.setState({ home: undefined });
@@ -65,15 +58,10 @@ export function makeCurrent(
   { view, scenario }: Settings = {},
 ): Promise<void> {
   closeProject();
-  const entry = [home.entry].find((path) => files.has(path!));
-  const tabs = view?.tabs.filter((path) => files.has(path)) ?? [];
-  const active = tabs.find((path) => path === view?.active) ?? tabs[0] ?? entry ?? mainFile(files);
   chooseEngine(home.engine);
   chooseMachine({ machine: home.machine, isSaved: () => autosave?.sync.unsaved().length === 0 });
-  openProject(files, { entry, active });
-  if (tabs.length > 0) setTabs(tabs);
+  stopKeepingView = openAtView(home, files, view);
   setScenario(scenario ?? {});
-  if (files.size > 1) showSidebarTab(usePanels.getState().sidebar ?? "files");
 
   autosave = startAutosave(workspace, home, backupsOf(home));
   autosave.status.subscribe((status) => store.setState(status));
@@ -103,10 +91,7 @@ function rescueBeforeUnload(event: Event): void {
 }
 
 export function startKeepingProject(): void {
-  useDocuments.subscribe(({ tabs, active }, before) => {
-    if (autosave && (tabs !== before.tabs || active !== before.active))
-      writeSetting(currentHome().id, "view", { tabs, active });
-  });
+  onRenamed((id, name) => id === store.getState().home?.id && showProjectName(name));
   useScenario.subscribe(({ scenario }) => autosave && writeSetting(currentHome().id, "scenario", scenario));
   addEventListener("beforeunload", rescueBeforeUnload);
   addEventListener("pagehide", () => autosave && leaveUnsaved(currentHome().id, autosave.sync.unsaved()));

@@ -1,6 +1,9 @@
+import { faultIn } from "../../core/project/project.ts";
+import { plural } from "../../core/words.ts";
 import { notify } from "../state/notices.ts";
 import { useDocuments } from "../state/workspace.ts";
 import { currentHome } from "./current.ts";
+import { readSettings } from "./storage/settings.ts";
 
 const DOWNLOAD_STARTS_WITHIN_MS = 60_000;
 
@@ -12,18 +15,27 @@ export function download(name: string, content: string | Blob): void {
   setTimeout(URL.revokeObjectURL, DOWNLOAD_STARTS_WITHIN_MS, href);
 }
 
-/** A user's own copy loses nothing, so they are told what it holds. */
-async function announceSecrets(files: ReadonlyMap<string, string>): Promise<void> {
-  const details = (await import("./share/project-filter.ts")).secretsIn(files);
-  const message =
-    "The download is your own full copy, and holds these secrets. Take care whom you give it to.";
-  if (details.length > 0) notify({ tone: "info", message, details });
+/** A user's own copy loses nothing, so they are told what it holds, and what it cannot. */
+async function announce(files: ReadonlyMap<string, string>, lacking: string[] = []): Promise<void> {
+  const secrets = (await import("./share/project-filter.ts")).secretsIn(files);
+  if (lacking.length > 0) {
+    const message = `The download lacks ${plural(lacking.length, "file")} that the page could not open. Keep the originals.`;
+    notify({
+      tone: "info",
+      message,
+      details: [...lacking, ...secrets.map((each) => `It holds a secret: ${each}`)],
+    });
+  } else if (secrets.length > 0) {
+    const message =
+      "The download is your own full copy, and holds these secrets. Take care whom you give it to.";
+    notify({ tone: "info", message, details: secrets });
+  }
 }
 
 export async function downloadFile(path: string): Promise<void> {
   const text = useDocuments.getState().files.get(path)!;
   download(path.split("/").at(-1)!, text);
-  await announceSecrets(new Map([[path, text]]));
+  await announce(new Map([[path, text]]));
 }
 
 /** A name that any system takes for a file. */
@@ -37,7 +49,15 @@ export async function downloadZip(files: ReadonlyMap<string, string | Uint8Array
 }
 
 export async function downloadProject(): Promise<void> {
-  const { files } = useDocuments.getState();
-  await downloadZip(files);
-  await announceSecrets(files);
+  const { files, packages } = useDocuments.getState();
+  const { binaries = [] } = await readSettings(currentHome().id);
+  const all = new Map<string, string | Uint8Array>(files);
+  for (const [path, blob] of binaries)
+    if (!all.has(path)) all.set(path, new Uint8Array(await blob.arrayBuffer()));
+  await downloadZip(all);
+  // An empty folder is listed too, with no fault.
+  await announce(
+    files,
+    [...packages.listed].flatMap(([path, text]) => (faultIn(text) && !all.has(path) ? path : [])),
+  );
 }

@@ -12,9 +12,12 @@ import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { useShallow } from "zustand/shallow";
 import { isCode } from "../../core/share/secret-files.ts";
 import { CommandButton } from "../commands/views.tsx";
+import { openFile } from "../state/code-links.ts";
 import { useMarks } from "../state/marks.ts";
-import { showFile, useDocuments } from "../state/workspace.ts";
+import { useDocuments } from "../state/workspace.ts";
 import { IconButton } from "../ui/icon-button.tsx";
+import { LongName } from "../ui/long-name.tsx";
+import { toggled } from "../ui/toggled.ts";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { useProject } from "./current.ts";
 import { deletePath, newFile, renamePath } from "./file-actions.ts";
@@ -51,11 +54,13 @@ function Row({ row, closed, toggle }: { row: TreeRow; closed: boolean; toggle():
         title={path}
         aria-current={isActive}
         aria-expanded={isFolder ? !closed : undefined}
-        onClick={isFolder ? toggle : () => showFile(path)}
+        onClick={isFolder ? toggle : () => openFile(path)}
         onKeyDown={onKeyDown}
       >
         <Icon className="muted" />
-        <span className="spacer clip">{name}</span>
+        <LongName className="spacer" title={path}>
+          {name}
+        </LongName>
         {(hasError || inConflict) && (
           <CircleAlert className="tone-error" aria-label={inConflict ? "In conflict" : "Has errors"} />
         )}
@@ -76,17 +81,18 @@ export function FileTree(): ReactNode {
   const active = useDocuments((documents) => documents.active);
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
   const rows = useMemo(() => treeRows(paths, closed), [paths, closed]);
-  const toggle = (path: string): void => {
-    const next = new Set(closed);
-    if (!next.delete(path)) next.add(path);
-    setClosed(next);
-  };
   return (
     <>
       <VirtualList label="Files" count={rows.length} current={rows.findIndex(({ path }) => path === active)}>
         {(index) => {
           const row = rows[index]!;
-          return <Row row={row} closed={closed.has(row.path)} toggle={() => toggle(row.path)} />;
+          return (
+            <Row
+              row={row}
+              closed={closed.has(row.path)}
+              toggle={() => setClosed(toggled(closed, row.path))}
+            />
+          );
         }}
       </VirtualList>
       <div className="row file-tools">

@@ -37,10 +37,13 @@ async function reporting(work: () => Promise<string[]>): Promise<void> {
 
 export function openAsWorkspace(chosen: Picked[] | Promise<Picked[]>): Promise<void> {
   return reporting(async () => {
-    const { files, leftOut, unopened } = await read(await chosen, { keepFolder: false });
+    const { files, leftOut, unopened, binaries } = await read(await chosen, { keepFolder: false });
     const { path } = (await chosen)[0]!;
     const name = path.includes("/") ? path.split("/")[0]! : path.replace(/(?<=.)\.[^.]*$/, "");
-    return (await openWorkspace({ name, files, unopened })) ? leftOut : [];
+    const blobs = new Map(Array.from(binaries, ([each, bytes]) => [each, new Blob([bytes as BlobPart])]));
+    return (await openWorkspace({ name, files, unopened, binaries: blobs, isRepository: true }))
+      ? leftOut
+      : [];
   });
 }
 

@@ -22,6 +22,9 @@ export interface NewWorkspace {
   entry?: string;
   active?: string;
   unopened?: Map<string, string>;
+  binaries?: Map<string, Blob>;
+  /** Files that the user brought, with no one place to look at. If they hold many Dags, the overview opens. */
+  isRepository?: boolean;
 }
 
 async function mayLeave(): Promise<boolean> {
@@ -80,10 +83,11 @@ export async function openWorkspace(
   if (!unsavedGoesAlong && !(await mayLeave())) return false;
   const name = freeName(wanted.name, " ", (tried) => stored.some((each) => each.name === tried));
   const id = key ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
-  const view = active === undefined ? undefined : { tabs: [active], active };
+  const view = wanted.isRepository ? undefined : { tabs: active === undefined ? [] : [active], active };
   const unopened = [...(wanted.unopened ?? [])];
   await enter(workspaceHome({ id, name, entry, usedAt: Date.now() }, files), files, { view, unopened });
   if (unopened.length > 0) writeSetting(id, "unopened", unopened);
+  if (wanted.binaries?.size) writeSetting(id, "binaries", [...wanted.binaries]);
   return true;
 }
 

@@ -3,7 +3,8 @@ import { setScenario, useScenario } from "../state/scenario.ts";
 import { useDocuments } from "../state/workspace.ts";
 import { closeProject, currentHome, showProjectName } from "./current.ts";
 import { openLastProject } from "./start.ts";
-import { deleteWorkspace, updateWorkspace } from "./storage/workspaces.ts";
+import { readSettings } from "./storage/settings.ts";
+import { deleteWorkspace, renameWorkspace } from "./storage/workspaces.ts";
 import { openWorkspace } from "./switching.ts";
 
 export function newProject(): Promise<boolean> {
@@ -14,8 +15,16 @@ export function newProject(): Promise<boolean> {
 export async function copyProject(): Promise<void> {
   const { scenario } = useScenario.getState();
   const { files, entry, active } = useDocuments.getState();
+  const { unopened, binaries } = await readSettings(currentHome().id);
   await openWorkspace(
-    { name: `${currentHome().name} copy`, files, entry, active },
+    {
+      name: `${currentHome().name} copy`,
+      files,
+      entry,
+      active,
+      unopened: new Map(unopened),
+      binaries: new Map(binaries),
+    },
     { unsavedGoesAlong: true },
   );
   setScenario(scenario);
@@ -31,7 +40,7 @@ export async function renameProject(): Promise<void> {
     fault: (text) => (text.trim() ? undefined : "A workspace needs a name."),
   });
   if (answer === undefined) return;
-  await updateWorkspace(home.id, { name: answer.trim() });
+  await renameWorkspace(home.id, answer.trim());
   showProjectName(answer.trim());
 }
 

@@ -3,10 +3,20 @@
 import { type DagGraph, edgeKey, type Site, type Trace } from "../../core/graph/graph.ts";
 import { topologyOf } from "../../core/graph/topology.ts";
 import type { Place } from "../../core/source/source-error.ts";
+import type { GraphState } from "../../core/workspace/graph.ts";
+import { leaveOverview } from "./overview.ts";
 import { showCode } from "./panels.ts";
 import { selectedEdge, useScene } from "./scene.ts";
 import { type Selection, select, useSelection } from "./selection.ts";
-import { isCurrent, presentDag, presentFiles, showDag, useGraph } from "./workspace.ts";
+import {
+  caughtUp,
+  isCurrent,
+  presentDag,
+  presentFiles,
+  showDag,
+  useDocuments,
+  useGraph,
+} from "./workspace.ts";
 
 /** Empty while the sites do not fit the text or the shown graph. */
 function currentSites(): Site[] {
@@ -93,7 +103,50 @@ function showCodeOfSelection(): void {
   if (place) showCode(place, { focus: false });
 }
 
+/** Where the shown Dag's definition begins. For one that a helper makes, it is the call in the Dag's own file. */
+export function placeOfDag({ declared, entry }: DagGraph): Place | undefined {
+  const sites = currentSites();
+  const place = placeOf([...declared.filter((index) => sites[index]?.file === entry), ...declared]);
+  return place && { ...place, end: place.start };
+}
+
+/** Shows a Dag, and its code. */
+export async function openDag(id: string, { focus = false } = {}): Promise<void> {
+  leaveOverview();
+  showDag(id);
+  if (!isCurrent()) await caughtUp();
+  const { dag, fault } = useGraph.getState();
+  if (dag?.id !== id) return;
+  showCode(placeOfDag(dag) ?? fault ?? { file: dag.entry, line: 1 }, { focus });
+}
+
+/** The graph follows to a Dag of the file. One that has no tab yet opens at that Dag. */
+export function openFile(path: string): void {
+  leaveOverview();
+  const dag = [presentDag(), ...useGraph.getState().dags].find((each) => each?.entry === path);
+  const hasTab = useDocuments.getState().tabs.includes(path);
+  showFile(path);
+  if (dag) showDag(dag.id);
+  const place = dag && !hasTab ? placeOfDag(dag) : undefined;
+  if (place?.file === path) showCode(place, { focus: false });
+}
+
+/** Only one of the open file, so that a change elsewhere takes nothing out of sight. */
+function showNewDag({ dags, dag: shown, evaluation }: GraphState, before: GraphState): void {
+  if (dags === before.dags || before.dags.length === 0) return;
+  const { active } = useDocuments.getState();
+  const known = new Set(before.dags.map(({ id }) => id));
+  const added = dags.filter(
+    ({ id, entry, declared }) =>
+      !known.has(id) &&
+      (entry === active || declared.some((index) => evaluation.sites[index]?.file === active)),
+  );
+  // Later, so that the other listeners hear of the two changes in their order.
+  if (added[0] && !added.includes(shown!)) queueMicrotask(() => showDag(added[0]!.id));
+}
+
 export function startCodeLinks(): void {
+  useGraph.subscribe(showNewDag);
   showCodeOfSelection();
   useSelection.subscribe(showCodeOfSelection);
 }

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { dagsOf, NOW } from "../testing/play.ts";
 import { isoDate } from "../time.ts";
-import { describeSchedule, previewSchedule } from "./preview.ts";
+import { describeSchedule, nextDue, previewSchedule } from "./preview.ts";
+import { runsAt, timetableOf } from "./timetable.ts";
 
 const preview = async (options, code = 'add("a");') =>
   previewSchedule((await dagsOf(code, options))[0], Date.parse(NOW), 2);
@@ -41,4 +42,28 @@ test("a long catchup is cut, and still has the right next run", async () => {
 
 test("cron text that Airflow cannot read keeps the Dag from loading", async () => {
   await expect(preview({ schedule: "0 24 * * *" })).rejects.toThrow("hour 24 is not between 0 and 23");
+});
+
+test("the next run that is due is the one that a whole preview finds", async () => {
+  const [plain] = await dagsOf('add("a");');
+  const now = Date.parse(NOW) + 90_000;
+  const timings = [
+    { schedule: "15 6 * * 1" },
+    { schedule: "@hourly" },
+    { every: 25_200 },
+    { schedule: "@once" },
+    {},
+  ];
+  for (const { schedule, every } of timings)
+    for (const startDate of ["2026-11-03T01:02:00Z", "2027-03-01T00:00:00Z"])
+      for (const [catchup, dataIntervals] of [
+        [false, false],
+        [false, true],
+        [true, false],
+        [true, true],
+      ]) {
+        const dag = { ...plain, every, dataIntervals, options: { schedule, startDate, catchup } };
+        const { next } = runsAt(timetableOf(dag), now);
+        expect(nextDue(dag, now), JSON.stringify([dag.options, every, dataIntervals])).toBe(next?.end);
+      }
 });

@@ -4,7 +4,7 @@ import { cronFields, scheduleError } from "../../graph/cron.ts";
 import type { DagGraph } from "../../graph/graph.ts";
 import { durationText, plural } from "../../words.ts";
 import { toMs } from "../time.ts";
-import { runsAt, type ScheduledRuns, timetableOf } from "./timetable.ts";
+import { dueAt, runsAt, type ScheduledRuns, timetableOf } from "./timetable.ts";
 
 export interface SchedulePreview extends Omit<ScheduledRuns, "next"> {
   /** The logical date of the first run to come. */
@@ -85,6 +85,18 @@ export function previewSchedule(dag: DagGraph, now: number, upcomingCount = 5): 
     upcoming,
     notes: isCron ? [catchupNote(dag), datesNote(dag)] : [],
   };
+}
+
+/** When its first run after `now` is due. It lists no run of a catch-up, so it is quick for any Dag. */
+export function nextDue(dag: DagGraph, now: number): number | undefined {
+  if (dag.planned) return dag.planned.runs.find(({ due }) => due > now)?.due;
+  const table = timetableOf(dag);
+  const { next, cut } = runsAt(table, now, 1);
+  if (!next) return undefined;
+  if (!cut || !dag.every) return dueAt(next);
+  // A `timedelta` has no ticks of its own: it counts from the first run.
+  const [first, period] = [dueAt(table.next(null, now)!), toMs(dag.every)];
+  return first + (Math.floor((now - first) / period) + 1) * period;
 }
 
 const SAME_DATES =

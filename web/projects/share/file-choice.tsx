@@ -4,6 +4,7 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FileVerdict, Leaving } from "../../../core/share/secrets.ts";
 import { plural } from "../../../core/words.ts";
+import { toggled } from "../../ui/toggled.ts";
 import { VirtualList } from "../../ui/virtual-list.tsx";
 
 function noteOf({ shared, secretLine, leftOut }: FileVerdict): string | undefined {
@@ -23,12 +24,6 @@ interface Props {
   verdicts: FileVerdict[];
   chosen: ReadonlySet<string>;
   choose(chosen: ReadonlySet<string>): void;
-}
-
-export function toggled(chosen: ReadonlySet<string>, item: string): Set<string> {
-  const next = new Set(chosen);
-  if (!next.delete(item)) next.add(item);
-  return next;
 }
 
 export function FileChoice({ label, verdicts, chosen, choose }: Props): ReactNode {

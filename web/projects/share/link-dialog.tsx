@@ -7,11 +7,12 @@ import { chosenByDefault, type FileVerdict } from "../../../core/share/secrets.t
 import { listOf } from "../../../core/words.ts";
 import { showDialog } from "../../state/questions.ts";
 import { Dialog } from "../../ui/dialog.tsx";
+import { toggled } from "../../ui/toggled.ts";
 import { currentHome } from "../current.ts";
 import { reportFailure } from "../dialogs/pieces.ts";
 import { token } from "../folder/token.ts";
 import { EmbedField } from "./copy-field.tsx";
-import { FileChoice, inOrderShown, SecretLists, toggled } from "./file-choice.tsx";
+import { FileChoice, inOrderShown, SecretLists } from "./file-choice.tsx";
 import { draftLink, type LinkDraft } from "./link-contents.ts";
 import { importsBeyondLink, judgeFiles } from "./link-files.ts";
 

@@ -4,6 +4,7 @@ import type { FileChange } from "../../../core/share/sync.ts";
 import type { Home } from "../autosave.ts";
 import { commit, keysOf, type WorkspaceRecord, withDatabase } from "./database.ts";
 
+/** A message is the id of a workspace whose files have changed, or `{ id, name }` for a new name. */
 const otherTabs = new BroadcastChannel("dagwright.workspaces");
 
 function assertPresent(record: WorkspaceRecord | undefined): void {
@@ -22,6 +23,19 @@ export function updateWorkspace(id: string, change: Partial<WorkspaceRecord>): P
     const record = await transaction.store.get(id);
     await commit(transaction, () => (record ? [transaction.store.put({ ...record, ...change })] : []));
   });
+}
+
+export async function renameWorkspace(id: string, name: string): Promise<void> {
+  await updateWorkspace(id, { name });
+  otherTabs.postMessage({ id, name });
+}
+
+/** Calls back when another tab has renamed a workspace. */
+export function onRenamed(listener: (id: string, name: string) => void): void {
+  otherTabs.addEventListener(
+    "message",
+    ({ data }) => typeof data === "object" && listener(data.id, data.name),
+  );
 }
 
 export async function deleteWorkspace(id: string): Promise<void> {
