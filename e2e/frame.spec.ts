@@ -55,3 +55,51 @@ test("Code, Split and Graph are one key apart, and the caret stays where it was"
   await ide.task("first").click();
   expect(await ide.text()).toBe(PAIR.replace("\nawait", "// here\nawait"));
 });
+
+test("the inspector shows whole values, and documentation that loads and runs nothing", async ({
+  ide,
+  page,
+}) => {
+  const docMd = `
+    ## Orders
+    See [the runbook](https://example.org/runbook), [this](javascript:alert(1)) and <b>that</b>.
+    ![A chart](https://example.org/chart.png)`;
+  const sql = `select ${"a_long_column_name, ".repeat(20)}id\nfrom orders`;
+  await ide.write(
+    dagFile(`
+dag.task("load", async (_: { sql: string }) => {}, ${JSON.stringify({ docMd, pool: "p".repeat(150) })})(${JSON.stringify({ sql })});
+dag.task("deep", async () => {}, { docMd: ">".repeat(5000) + " far down" })();
+`),
+  );
+  await ide.task("load").click();
+  const documentation = page.getByRole("region", { name: "Documentation" });
+  await expect(documentation.getByRole("heading", { name: "Orders" })).toBeVisible();
+  await expect(documentation.getByRole("link")).toHaveText(["the runbook", "A chart"]);
+  await expect(documentation).toContainText("<b>that</b>");
+  await expect(documentation.locator("img, b")).toHaveCount(0);
+  const cut = await page
+    .locator(".inspector .field")
+    .evaluateAll((all) =>
+      all
+        .filter((each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight)
+        .map(({ value }) => value),
+    );
+  expect(cut).toEqual([]);
+  await documentation.getByRole("button", { name: "Edit" }).click();
+  await expect(page.getByLabel("docMd")).toBeFocused();
+
+  await ide.command("deep");
+  await expect(documentation).toContainText("far down");
+});
+
+test("Ctrl+K is kept when it is pressed before the commands have loaded", async ({ page }) => {
+  let release = () => {};
+  const pressed = new Promise((resolve) => (release = resolve));
+  await page.route("**/parts-*.js", (route) => pressed.then(() => route.continue()));
+  await page.goto("./");
+  await page.locator("[data-task-id]").first().waitFor();
+  await expect(page.getByRole("tab")).toHaveCount(0);
+  await page.keyboard.press("ControlOrMeta+k");
+  release();
+  await expect(page.getByRole("dialog").getByRole("combobox")).toBeFocused();
+});

@@ -16,8 +16,7 @@ let waiting: ReturnType<typeof setTimeout> | undefined;
 const hasRun = (): boolean => useRun.getState().source !== undefined;
 
 function hasSelectionToShow(): boolean {
-  const { nodes, edge } = useSelection.getState();
-  return (nodes.length > 0 || edge !== undefined) && !document.querySelector(".inspector-column");
+  return useSelection.getState().nodes.length > 0 && !document.querySelector(".inspector-column");
 }
 
 /** During a drag, or where the panel would take the second half of a double click. */
@@ -47,14 +46,15 @@ function openUnderGraph(): void {
 function followSelection(): void {
   clearTimeout(waiting);
   const { dockOpen, dockIsUsers } = usePanels.getState();
-  // The caret selects as it moves, and the graph must lie still beside it.
-  if (dockIsUsers || hasRun() || useSelection.getState().madeIn === "editor") return;
+  const { madeIn, edge } = useSelection.getState();
+  // The graph must lie still beside a moving caret, and in sight for an edge whose end is to be dragged.
+  if (dockIsUsers || hasRun() || madeIn === "editor" || edge !== undefined) return;
   if (dockOpen === hasSelectionToShow()) return;
   if (isPointerInTheWay()) waiting = setTimeout(followSelection, 50);
   else if (!dockOpen) {
     chooseDockTab("inspector");
     openUnderGraph();
-  } else if (!document.activeElement?.closest("#dock")) suggestDockOpen(false);
+  } else suggestDockOpen(false);
 }
 
 function followRun(): void {

@@ -87,7 +87,14 @@ export function Dock(): ReactNode {
         </span>
       </div>
       {isOpen && (
-        <Tabs.Content ref={keepFocus} id={PANEL_ID} className="pane-body" value={group.title}>
+        <Tabs.Content
+          ref={keepFocus}
+          id={PANEL_ID}
+          className="pane-body"
+          value={group.title}
+          // Once the user works in it, it stays open.
+          onFocus={() => usePanels.getState().dockIsUsers || showDockTab(shown.id)}
+        >
           <shown.view />
         </Tabs.Content>
       )}

@@ -8,6 +8,7 @@ import { optionOf, textOfOption } from "./typed-values.ts";
 
 type TextProps = Omit<ComponentProps<"input">, "value" | "ref"> & {
   value: string;
+  /** It grows to show all of its text. Shift+Enter then adds a line. */
   multiline?: boolean;
   /** If it answers false or throws, the text stays, marked as refused, until it is changed or Escape is pressed. */
   onCommit(text: string): Promise<boolean>;
@@ -42,8 +43,9 @@ export function TextField({ value, multiline, onCommit, className = "", ...rest 
       void commit();
     },
   };
-  if (multiline)
-    return <textarea id={rest.id} aria-describedby={rest["aria-describedby"]} rows={1} {...props} />;
+  // The rows are for browsers without `field-sizing`.
+  const rows = props.value.split("\n").reduce((sum, line) => sum + (Math.ceil(line.length / 70) || 1), 0);
+  if (multiline) return <textarea {...(rest as ComponentProps<"textarea">)} rows={rows} {...props} />;
   return <input {...rest} {...props} />;
 }
 
@@ -91,8 +93,9 @@ export function OptionControl({ id, info, value, onSet }: OptionProps): ReactNod
     <TextField
       {...shared}
       inputMode={info.type === "number" || info.type === "seconds" ? "decimal" : undefined}
-      multiline={info.type === "markdown"}
-      placeholder={info.type === "date" ? "YYYY-MM-DD hh:mm UTC" : usual}
+      className="mono"
+      multiline={!["number", "seconds", "date"].includes(info.type)}
+      placeholder={info.type === "date" ? "YYYY-MM-DD hh:mm" : usual}
       value={text}
       onCommit={commit}
     />

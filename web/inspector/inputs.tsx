@@ -5,8 +5,9 @@ import { perform, performWithText } from "../state/gestures.ts";
 import { useMarks } from "../state/marks.ts";
 import { goTo } from "../state/scene.ts";
 import { IconButton } from "../ui/icon-button.tsx";
+import { LongName } from "../ui/long-name.tsx";
 import { TextField } from "./fields.tsx";
-import { literalOf } from "./typed-values.ts";
+import { literalOf, textOfJson } from "./typed-values.ts";
 
 function InputRow({ task, input }: { task: string; input: Input }): ReactNode {
   const { name } = input;
@@ -26,7 +27,7 @@ function InputRow({ task, input }: { task: string; input: Input }): ReactNode {
         <span className="row">
           <ArrowLeft className="muted" />
           <button type="button" className="link clip mono" onClick={() => goTo(input.from)}>
-            {input.from}
+            <LongName>{input.from}</LongName>
           </button>
           <IconButton
             icon={Unlink}
@@ -39,11 +40,12 @@ function InputRow({ task, input }: { task: string; input: Input }): ReactNode {
           className="mono"
           aria-label={`Value of input ${name}`}
           placeholder="A JSON value"
-          value={input.kind === "literal" ? JSON.stringify(input.value) : ""}
+          multiline
+          value={input.kind === "literal" ? textOfJson(input.value) : ""}
           onCommit={setLiteral}
         />
       )}
-      <code className="clip muted" title={type}>
+      <code className="type muted" title={type}>
         {type}
       </code>
       <IconButton

@@ -18,6 +18,8 @@ import { goTo, selectedEdge, useScene } from "../state/scene.ts";
 import { useSelection } from "../state/selection.ts";
 import { useGraph } from "../state/workspace.ts";
 import { IconButton } from "../ui/icon-button.tsx";
+import { LongName } from "../ui/long-name.tsx";
+import { Documentation } from "./documentation.tsx";
 import { TextField } from "./fields.tsx";
 import { InputList } from "./inputs.tsx";
 import { useOptionSources } from "./option-sources.ts";
@@ -85,6 +87,7 @@ function DagView({ dag }: { dag: DagGraph }): ReactNode {
           {plural(dag.tasks.length, "task")}, {plural(dag.edges.length, "edge")}
         </span>
       </Title>
+      <Documentation text={dag.options.docMd} task={undefined} />
       {dag.language === "python" ? (
         <PythonDagFields dag={dag} help={HELP.dag} />
       ) : (
@@ -131,6 +134,7 @@ function TaskView({ dag, task }: { dag: DagGraph; task: Task }): ReactNode {
       {problems.slice(0, 10).map((problem) => (
         <ProblemRow key={problem.message} problem={problem} />
       ))}
+      <Documentation text={task.options.docMd} task={id} />
       {kind !== "trigger" && dag.language !== "python" && <InputList task={task} />}
       {operator && (
         <OptionList
@@ -182,7 +186,7 @@ function EdgeView({ edge: { from, to, kind, edges } }: { edge: SceneEdge }): Rea
   const problem = useMarks(({ ofEdge }) => ofEdge.get(edgeKey(edges[0]!)));
   const link = (id: string): ReactNode => (
     <button type="button" className="link clip mono" onClick={() => goTo(id)}>
-      {id}
+      <LongName>{id}</LongName>
     </button>
   );
   return (

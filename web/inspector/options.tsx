@@ -5,6 +5,7 @@ import type { OptionInfo } from "../../sdk/options.ts";
 import { PlaceLink } from "../editor/place-link.tsx";
 import { perform } from "../state/gestures.ts";
 import { OptionControl } from "./fields.tsx";
+import { isLong, textOfOption } from "./typed-values.ts";
 import { useWantedOption, wantOption } from "./wanted-option.ts";
 
 interface Props {
@@ -39,7 +40,9 @@ function Option({ name, table, help, values, task, sources, spell }: Props & { n
   const source = sources.get(name);
   const set = (value: JsonValue): Promise<boolean> => perform({ op: "set-option", task, name, value });
   return (
-    <div className={`option ${name in values ? "set" : ""}`}>
+    <div
+      className={`option ${name in values ? "set" : ""} ${isLong(textOfOption(info, values[name] ?? info.default)) ? "long" : ""}`}
+    >
       <label htmlFor={id} className="mono">
         {spell?.(name) ?? name}
       </label>
@@ -51,6 +54,7 @@ function Option({ name, table, help, values, task, sources, spell }: Props & { n
           </>
         )}
         {help.get(name)}
+        {info.type === "date" && " In UTC."}
       </p>
     </div>
   );
@@ -61,7 +65,9 @@ export function OptionList(props: Props): ReactNode {
   const names = Object.keys(props.table);
   const wanted = useWantedOption(({ wanted }) => (wanted?.task === props.task ? wanted?.name : undefined));
   if (!all && names.indexOf(wanted ?? "") >= ALWAYS_SHOWN) setAll(true);
-  const shown = names.filter((name, index) => all || index < ALWAYS_SHOWN || name in props.values);
+  // The documentation has a section of its own.
+  const isSet = (name: string): boolean => name in props.values && name !== "docMd";
+  const shown = names.filter((name, index) => all || index < ALWAYS_SHOWN || isSet(name));
   return (
     <section>
       <h3 className="row heading">

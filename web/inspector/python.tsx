@@ -14,6 +14,7 @@ import { useGraph } from "../state/workspace.ts";
 import { InputList } from "./inputs.tsx";
 import { NewArgument } from "./new-argument.tsx";
 import { OptionList } from "./options.tsx";
+import { isLong, textOfJson } from "./typed-values.ts";
 
 type Help = Map<string, string>;
 type Fact = [name: string, value: ReactNode];
@@ -28,8 +29,8 @@ function Facts({ title, facts }: { title: string; facts: Fact[] }): ReactNode {
       <dl className="python-facts">
         {facts.slice(0, MOST_FACTS).map(([name, value]) => (
           <div key={name}>
-            <dt className="clip mono muted">{name}</dt>
-            <dd className="clip">{value}</dd>
+            <dt className="mono muted">{name}</dt>
+            <dd>{value}</dd>
           </div>
         ))}
       </dl>
@@ -38,8 +39,9 @@ function Facts({ title, facts }: { title: string; facts: Fact[] }): ReactNode {
 }
 
 function shown(value: JsonValue): ReactNode {
-  const text = JSON.stringify(value).slice(0, 1_000);
-  return <code title={text}>{text}</code>;
+  // An object of Python's comes as `<name>`, which is not a string to the reader.
+  const text = typeof value === "string" && /^<.*>$|\n/.test(value) ? value : textOfJson(value);
+  return <code className={isLong(text) ? "long" : undefined}>{text}</code>;
 }
 
 const factsOf = (entries: [string, JsonValue][]): Fact[] =>

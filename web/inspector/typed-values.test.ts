@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { literalOf, optionOf, textOfOption } from "./typed-values.ts";
+import { literalOf, optionOf, textOfOption, withoutIndent } from "./typed-values.ts";
 
 test.each([
   ["2027-01-31T00:00:00.000Z", "2027-01-31", "2027-01-31"],
@@ -26,4 +26,19 @@ test.each([
   ["123", undefined, "unknown", 123],
 ])("%s over %j, of type %s, is %j", (text, old, type, value) => {
   expect(literalOf(text, old, type)).toBe(value);
+});
+
+test("long JSON is shown indented, and read back as the same value", () => {
+  const value = { arguments: ["--project-id=moz-fx-data-shared-prod", "--date={{ ds }}", "a, b\nc", 10] };
+  const text = textOfOption({ type: "json" }, value);
+  expect(text.split("\n")).toHaveLength(8);
+  expect(optionOf({ type: "json" }, text)).toEqual(value);
+});
+
+test.each([
+  ["\n    # Title\n\n    - a\n      - b\n    ", "# Title\n\n- a\n  - b"],
+  ["First\r\n\tsecond\r\n\t\tcode", "First\nsecond\n        code"],
+  ["  One line", "One line"],
+])("the documentation %j is read as %j", (text, read) => {
+  expect(withoutIndent(text)).toBe(read);
 });

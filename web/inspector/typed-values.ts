@@ -24,6 +24,25 @@ export function literalOf(text: string, old: JsonValue | undefined, type = ""): 
   return !holdsText || kind === "string" || kind === "object" || members.includes(kind) ? value : text;
 }
 
+const LONGEST_JSON_LINE = 80;
+
+/** On one line if that is short, and else indented. */
+export function textOfJson(value: unknown): string {
+  const line = JSON.stringify(value);
+  return line.length > LONGEST_JSON_LINE ? JSON.stringify(value, null, 2) : line;
+}
+
+/** Whether a value needs more than the short field beside its name. */
+export const isLong = (text: string): boolean => text.length > 22 || text.includes("\n");
+
+/** Without the indent that a string takes from the code round it, as Airflow's `cleandoc` has it. */
+export function withoutIndent(text: string): string {
+  const [first = "", ...rest] = text.replace(/^\t+/gm, (tabs) => " ".repeat(tabs.length * 8)).split(/\r?\n/);
+  const indents = rest.map((line) => line.search(/\S/)).filter((indent) => indent >= 0);
+  const least = indents.reduce((a, b) => Math.min(a, b), Infinity);
+  return [first.trimStart(), ...rest.map((line) => line.slice(least))].join("\n").replace(/^\n+|\n+$/g, "");
+}
+
 export function textOfOption({ type }: OptionInfo, value: JsonValue | readonly string[] | undefined): string {
   if (value === undefined) return "";
   if (type === "date")
@@ -32,7 +51,7 @@ export function textOfOption({ type }: OptionInfo, value: JsonValue | readonly s
       .replace("T", " ");
   if (type === "strings" && Array.isArray(value) && !value.some((each) => String(each).includes(",")))
     return value.join(", ");
-  return typeof value === "object" ? JSON.stringify(value) : String(value);
+  return typeof value === "object" ? textOfJson(value) : String(value);
 }
 
 /** Null, which removes the option, only for an empty field. The planner checks a date. */

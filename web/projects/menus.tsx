@@ -4,7 +4,6 @@ import { commandById, execute } from "../commands/commands.ts";
 import { CommandMenu } from "../commands/views.tsx";
 import { dismissNotice, notify, useNotice } from "../state/notices.ts";
 import { caughtUp } from "../state/workspace.ts";
-import { LongName } from "../ui/long-name.tsx";
 import { FILE_INPUT_ID } from "./commands.ts";
 import { useProject } from "./current.ts";
 import { DropZone } from "./drop-zone.tsx";
@@ -71,7 +70,9 @@ export function ProjectMenu(): ReactNode {
           aria-label={`Project: ${home?.name ?? ""}`}
         >
           {home?.kind === "folder" && <HardDrive className="muted" />}
-          <LongName>{home?.name ?? ""}</LongName>
+          <span className="clip" title={home?.name}>
+            {home?.name}
+          </span>
           <ChevronDown className="muted" />
         </button>
       </CommandMenu>

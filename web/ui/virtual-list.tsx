@@ -8,11 +8,20 @@ interface Props {
   /** The row to keep in sight. */
   current?: number;
   label: string;
+  /** Its rows have no controls, so the list itself takes the keys that scroll it. */
+  isPlain?: boolean;
   children(index: number): ReactNode;
 }
 
 /** Fills its parent, and renders only the rows in sight. */
-export function VirtualList({ count, rowHeight = 26, current = -1, label, children }: Props): ReactNode {
+export function VirtualList({
+  count,
+  rowHeight = 26,
+  current = -1,
+  label,
+  isPlain,
+  children,
+}: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count,
@@ -24,7 +33,11 @@ export function VirtualList({ count, rowHeight = 26, current = -1, label, childr
     if (current >= 0) list.scrollToIndex(current);
   }, [list, current]);
   return (
-    <div ref={scroller} style={{ flex: 1, height: "100%", minHeight: 0, overflow: "auto" }}>
+    <div
+      ref={scroller}
+      tabIndex={isPlain ? 0 : undefined}
+      style={{ flex: 1, height: "100%", minHeight: 0, overflow: "auto" }}
+    >
       <ul
         aria-label={label}
         style={{ position: "relative", height: list.getTotalSize(), padding: 0, listStyle: "none" }}

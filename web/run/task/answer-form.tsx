@@ -6,9 +6,7 @@ import { readParams } from "../params.ts";
 import { player } from "../store.ts";
 import { cut, dateText } from "../text.tsx";
 
-const Markdown = lazy(() => import("react-markdown"));
-/** The text is the user's or a stranger's, so it loads nothing and leads nowhere. */
-const NOT_DRAWN = ["img", "a"];
+const Markdown = lazy(() => import("../../ui/markdown.tsx"));
 
 export function AnswerForm({ row, form }: { row: Instance; form: Form }): ReactNode {
   const [fault, setFault] = useState<string>();
@@ -35,13 +33,9 @@ export function AnswerForm({ row, form }: { row: Instance; form: Form }): ReactN
       <input type="submit" hidden disabled />
       <h3>{cut(form.subject)}</h3>
       {form.body && (
-        <div className="body">
-          <Suspense>
-            <Markdown disallowedElements={NOT_DRAWN} unwrapDisallowed>
-              {cut(form.body)}
-            </Markdown>
-          </Suspense>
-        </div>
+        <Suspense>
+          <Markdown text={cut(form.body)} links={false} />
+        </Suspense>
       )}
       {form.until !== null && (
         <p className="muted">

@@ -41,7 +41,7 @@ function Dates({ preview: { runs, upcoming, cut } }: { preview: SchedulePreview 
         {runs.length > 0 ? `${cut ? "Over " : ""}${plural(runs.length, "run")} due` : "Next runs"}, by logical
         date
       </h3>
-      <VirtualList label="Logical dates" count={dates.length} rowHeight={22}>
+      <VirtualList isPlain label="Logical dates" count={dates.length} rowHeight={22}>
         {(index) => (
           <div className="line">
             <code className="spacer">
