@@ -40,3 +40,7 @@ export async function timed(work: () => unknown, repeats = 3): Promise<number> {
 export function atMost(limit: number, figure: number, unit = "ms"): NonNullable<Row["goal"]> {
   return { text: `≤ ${limit.toLocaleString("en-US")} ${unit}`, met: figure <= limit };
 }
+
+export function timesAsFast(ratio: number, ours: number, baseline: number): NonNullable<Row["goal"]> {
+  return { text: `≥ ${ratio}×`, met: baseline >= ratio * ours };
+}

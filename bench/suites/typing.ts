@@ -4,9 +4,10 @@ import { withPage } from "../browser.ts";
 import { middleTask, openShape, placeCaret, timeToGraph } from "../ide.ts";
 import { makeShape, SHAPE_NAMES, type Shape, type ShapeName } from "../shapes.ts";
 import { SOURCE_STYLES, type SourceStyle } from "../sources.ts";
-import { atMost, median, type Row, type Suite } from "../suite.ts";
+import { atMost, median, type Row, type Suite, timesAsFast } from "../suite.ts";
 
-const GUIDE_MS: Record<number, number> = { 20: 30, 200: 50, 1000: 150, 5000: 600 };
+/** By the number of tasks: how many times as fast as the baseline. */
+const GOALS: Record<number, number> = { 20: 2, 200: 5, 1000: 15, 5000: 20 };
 /** Between a picture and the next key, as when typing steadily. */
 const PAUSE_MS = 120;
 
@@ -66,13 +67,7 @@ async function* measure(
         inHandlerToo ? await keystrokesInHandler(page, shape) : undefined,
       ] as const;
     });
-    const guide = GUIDE_MS[size];
-    const byRatio = typeof baseline === "number" && size >= 1_000;
-    const goal = byRatio
-      ? { text: "≥ 10×", met: baseline >= 10 * ours }
-      : guide === undefined
-        ? undefined
-        : atMost(guide, ours);
+    const goal = typeof baseline === "number" ? timesAsFast(GOALS[size]!, ours, baseline) : undefined;
     yield { measure: "Keystroke to graph", input, ours, baseline, goal };
     if (!inHandler) continue;
     const { longest, changes } = inHandler;

@@ -36,7 +36,6 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   lineDecorationsWidth: 4,
   renderWhitespace: "none",
   renderFinalNewline: "on",
-  minimap: { enabled: false },
   stickyScroll: { enabled: false },
   scrollBeyondLastLine: false,
   scrollbar: { verticalScrollbarSize: 9, horizontalScrollbarSize: 9, useShadows: false },
@@ -44,6 +43,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   fixedOverflowWidgets: true,
   dropIntoEditor: { enabled: false },
   // Each of these sets a worker going on every keystroke, which takes a core from the graph.
+  minimap: { enabled: false, showMarkSectionHeaders: false, showRegionSectionHeaders: false },
   occurrencesHighlight: "off",
   colorDecorators: false,
   links: false,
