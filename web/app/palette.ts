@@ -15,7 +15,7 @@ import { setCodeOpen, showDockTab, showSidebarTab } from "../state/panels.ts";
 import { askPick, type PickItem } from "../state/questions.ts";
 import { goTo } from "../state/scene.ts";
 import { select, useSelection } from "../state/selection.ts";
-import { presentFiles, useGraph } from "../state/workspace.ts";
+import { presentFiles, showDag, useGraph } from "../state/workspace.ts";
 import { sidebarTabs } from "./tabs.ts";
 
 type Entry = Omit<PickItem, "value"> & { go(): unknown };
@@ -35,7 +35,7 @@ const ASKING = new Map([
 const FIND_PREFIX = "find:";
 
 function show(dag: DagGraph, id: string): void {
-  openDag(dag.id);
+  showDag(dag.id);
   goTo(id);
   focusCanvas();
 }

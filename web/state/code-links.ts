@@ -14,6 +14,7 @@ import {
   presentDag,
   presentFiles,
   showDag,
+  showFile,
   useDocuments,
   useGraph,
 } from "./workspace.ts";
