@@ -21,22 +21,28 @@ import type { PythonDagRecord, PythonTaskRecord } from "./records.ts";
 export type Renumber = (trace: Trace) => Trace;
 
 function buildTask(
-  { trace, function: body, ...task }: PythonTaskRecord,
+  { id, name, group, options, operator, inputs, trace, function: body, ...notions }: PythonTaskRecord,
   dag: Options,
   renumber: Renumber,
 ): Task {
   const declared = renumber(trace);
+  // An object that begins with a spread and then gains members is many times slower to make.
   return {
-    ...task,
+    id,
+    name,
+    group,
+    options: taskOptions(options, dag),
+    operator,
+    inputs,
+    ...notions,
     kind: "handler",
     language: "python",
-    options: taskOptions(task.options, dag),
-    ...otherOptionsOf(task.options, TASK_OPTIONS),
+    ...otherOptionsOf(options, TASK_OPTIONS),
     declared,
     called: declared,
     handlers: body === null ? [] : renumber([body]),
     selfSkip: "exception",
-    rendersInputs: !task.stub,
+    rendersInputs: !notions.stub,
   };
 }
 
@@ -50,16 +56,17 @@ function buildEdges(
   for (const { id, inputs, declared } of tasks) {
     for (const input of inputs) {
       if (input.kind !== "task") continue;
-      const ends = { from: input.from, to: id, kind: "data", input: input.name } as const;
-      edges.push({ ...ends, sources: [declaredEdges.push({ ...ends, drawn: [declared] }) - 1] });
+      const { from, name } = input;
+      edges.push({ from, to: id, kind: "data", input: name, sources: [declaredEdges.length] });
+      declaredEdges.push({ from, to: id, kind: "data", input: name, drawn: [declared] });
     }
   }
   const indexes = new Map<string, number>();
   const joined = new Map<string, Edge>();
   for (const { from, to, label, pairs, trace } of drawings) {
-    const ends = { from, to, kind: "order" } as const;
-    const source = indexes.get(edgeKey(ends)) ?? declaredEdges.push({ ...ends, drawn: [] }) - 1;
-    indexes.set(edgeKey(ends), source);
+    const declared: DeclaredEdge = { from, to, kind: "order", drawn: [] };
+    const source = indexes.get(edgeKey(declared)) ?? declaredEdges.push(declared) - 1;
+    indexes.set(edgeKey(declared), source);
     declaredEdges[source]!.drawn.push(renumber(trace));
     if (label !== null) declaredEdges[source]!.label = label;
     for (const [from, to] of pairs) {

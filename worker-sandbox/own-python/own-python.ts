@@ -4,6 +4,7 @@ import type { Answer, Job, Listener, ReadFile } from "./messages.ts";
 import { type Places, PythonEnded, PythonProcess, type Versions } from "./process.ts";
 
 const withSlash = (location: string): string => location.replace(/\/?$/, "/");
+const unusable = (reason: string): string => JSON.stringify({ unusable: reason } satisfies Answer);
 
 /** The user's interpreter, on one project. Jobs take turns, and a process that has ended is replaced. */
 export class OwnPython {
@@ -25,10 +26,15 @@ export class OwnPython {
   }
 
   /** Never rejects. */
-  ask(job: Job, read: ReadFile, signal?: AbortSignal, listener?: Listener): Promise<Answer> {
-    const attempt = async (): Promise<Answer> => {
+  async ask(job: Job, read: ReadFile, signal?: AbortSignal, listener?: Listener): Promise<Answer> {
+    return JSON.parse(await this.askForJson(job, read, signal, listener));
+  }
+
+  /** For an answer that goes on to another thread: text crosses faster than objects do. */
+  askForJson(job: Job, read: ReadFile, signal?: AbortSignal, listener?: Listener): Promise<string> {
+    const attempt = async (): Promise<string> => {
       const process = await this.#started();
-      if (signal?.aborted) return { unusable: "A newer request took its place." };
+      if (signal?.aborted) return unusable("A newer request took its place.");
       return process.ask(job, read, signal, listener).catch((error) => {
         this.#drop();
         // It ends by itself when a package has changed, so the first end is no fault.
@@ -40,7 +46,7 @@ export class OwnPython {
       });
     };
     let hasEnded = false;
-    const answer = this.#turn.then(attempt).catch(({ message }: Error) => ({ unusable: message }));
+    const answer = this.#turn.then(attempt).catch(({ message }: Error) => unusable(message));
     this.#turn = answer;
     return answer;
   }

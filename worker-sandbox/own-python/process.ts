@@ -5,7 +5,7 @@ import { on } from "node:events";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { PYTHON_CONSTANTS } from "../python/constants.ts";
-import type { Answer, Job, Listener, ReadFile } from "./messages.ts";
+import type { Job, Listener, ReadFile } from "./messages.ts";
 
 const LIBRARY = import.meta.glob(["./dagwright/**/*.py"], {
   query: "?raw",
@@ -23,6 +23,7 @@ const BOOT = [
 ].join("; ");
 
 const MARK = "dagwright:";
+const ENDED = `${MARK}null`;
 const OLDEST_MINOR = 12;
 const GREETING_SECONDS = 20;
 const IMPORT_SECONDS = 60;
@@ -71,7 +72,7 @@ export class PythonProcess {
     const lines = createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY });
     this.#lines = on(lines, "line");
     // What it wrote last, to either stream, is given a moment to arrive.
-    this.#closed.then(() => setTimeout(() => lines.emit("line", `${MARK}null`), 50));
+    this.#closed.then(() => setTimeout(() => lines.emit("line", ENDED), 50));
     // Only a wait for an answer, which has a timer, keeps the command alive.
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket).unref();
     this.ready = this.#start(places).catch((error) => {
@@ -81,21 +82,18 @@ export class PythonProcess {
     this.ready.catch(() => {});
   }
 
-  /** One job at a time. Throws `PythonEnded` if the warm process is gone. */
-  async ask(job: Job, read: ReadFile, signal?: AbortSignal, listener?: Listener): Promise<Answer> {
+  /** One job at a time. It gives an `Answer` as JSON, and throws `PythonEnded` if the warm process is gone. */
+  async ask(job: Job, read: ReadFile, signal?: AbortSignal, listener?: Listener): Promise<string> {
     const cancel = (): void => this.#send({ cancel: true });
     this.#said = "";
     this.#send(job);
     signal?.addEventListener("abort", cancel);
     try {
       for (;;) {
-        const message = await this.#receive<Answer | { ask: string } | { tell: unknown }>(
-          SILENCE_SECONDS,
-          "answer",
-        );
-        if ("tell" in message) listener?.(message.tell, (told) => this.#send(told));
-        else if ("ask" in message) this.#send({ text: await read(message.ask) });
-        else return message;
+        const json = await this.#receive(SILENCE_SECONDS, "answer");
+        if (json.startsWith('{"tell"')) listener?.(JSON.parse(json).tell, (told) => this.#send(told));
+        else if (json.startsWith('{"ask"')) this.#send({ text: await read(JSON.parse(json).ask) });
+        else return json;
       }
     } finally {
       signal?.removeEventListener("abort", cancel);
@@ -120,16 +118,17 @@ export class PythonProcess {
 
   async #start(places: Places): Promise<Versions> {
     this.#send({ library: LIBRARY, constants: PYTHON_CONSTANTS, ...places });
-    const { hello, forks } = await this.#receive<{ hello: number[]; forks: boolean }>(
-      GREETING_SECONDS,
-      "answer as Python 3 does",
+    const { hello, forks }: { hello: number[]; forks: boolean } = JSON.parse(
+      await this.#receive(GREETING_SECONDS, "answer as Python 3 does"),
     );
     const python = hello.join(".");
     if (hello[1]! < OLDEST_MINOR)
       throw new Error(`${this.#path} is Python ${python}, and --python needs 3.${OLDEST_MINOR} or later.`);
     if (!forks) throw new Error(`${this.#path} cannot fork, which Airflow needs. On Windows, use WSL.`);
     this.#child.stdin.write("\n");
-    const { airflow } = await this.#receive<{ airflow?: string }>(IMPORT_SECONDS, "import Airflow");
+    const { airflow }: { airflow?: string } = JSON.parse(
+      await this.#receive(IMPORT_SECONDS, "import Airflow"),
+    );
     if (airflow) return { airflow, python };
     throw new Error(
       `${this.#path} has no Airflow. Install apache-airflow there, or name another interpreter.`,
@@ -144,8 +143,8 @@ export class PythonProcess {
     this.#said = (this.#said + text).slice(-2_000);
   }
 
-  /** `task` completes "did not". */
-  async #receive<Message>(seconds: number, task: string): Promise<Message> {
+  /** The next message, as JSON. `task` completes "did not". */
+  async #receive(seconds: number, task: string): Promise<string> {
     let isLate = false;
     const timer = setTimeout(() => {
       isLate = true;
@@ -154,8 +153,9 @@ export class PythonProcess {
     try {
       for (;;) {
         const [line = ""] = (await this.#lines.next()).value as string[];
-        if (!line.startsWith(MARK)) this.#hear(line && `${line}\n`);
-        else return JSON.parse(line.slice(MARK.length)) ?? (await this.#fail(isLate, seconds, task));
+        if (line === ENDED) return await this.#fail(isLate, seconds, task);
+        if (line.startsWith(MARK)) return line.slice(MARK.length);
+        this.#hear(line && `${line}\n`);
       }
     } finally {
       clearTimeout(timer);

@@ -102,8 +102,9 @@ export class OwnReader implements DagReader {
         continue;
       }
       this.#generation = message.generation;
-      if ("unusable" in message.answer) this.#unusable = message.answer;
-      return message.answer;
+      const answer: Answer = JSON.parse(message.answer);
+      if ("unusable" in answer) this.#unusable = answer;
+      return answer;
     }
   }
 }

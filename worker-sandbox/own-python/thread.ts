@@ -5,7 +5,7 @@ import { transfer } from "comlink";
 import type { GraphGuest } from "../guest/graph-guest.ts";
 import type { GuestWorker } from "../host/guest-worker.ts";
 import { spawnInThread } from "../node/spawn.ts";
-import type { Answer, Job } from "./messages.ts";
+import type { Job } from "./messages.ts";
 import type { OwnPython } from "./own-python.ts";
 
 export interface Line {
@@ -16,7 +16,8 @@ export interface Line {
   listsDisk: boolean;
 }
 
-export type ToWorker = { ask: string } | { answer: Answer; generation: number };
+/** The answer is an `Answer` as JSON. */
+export type ToWorker = { ask: string } | { answer: string; generation: number };
 
 export interface OwnPythonGuest extends GraphGuest {
   connect(line: Line): Promise<void>;
@@ -55,10 +56,11 @@ export function spawnOwnPythonThread(
   port.on("message", async (message: Job | { text?: string }) => {
     if (!("job" in message)) return giveText(message.text);
     answeredAt = undefined;
-    const answer = await python.ask(message, read, ended.signal);
+    const answer = await python.askForJson(message, read, ended.signal);
     answeredAt = Date.now();
     send({
-      answer: respell ? JSON.parse(respell(JSON.stringify(answer))) : answer,
+      // Python escapes more characters than JavaScript does.
+      answer: respell ? respell(JSON.stringify(JSON.parse(answer))) : answer,
       generation: python.generation,
     });
   });

@@ -56,7 +56,7 @@ def choices_of(task: BaseOperator) -> list[list[str]] | None:
     """For each result, the ids of the tasks that it picks. A group stands for its roots."""
     choices: dict[tuple[str, ...], None] = {}
     for result in _results(task) or []:
-        ids = result if isinstance(result, list | tuple) else [] if result is None else [result]
+        ids = result if isinstance(result, (list, tuple)) else [] if result is None else [result]
         nodes = [
             task.dag.task_dict.get(each) or task.dag.task_group_dict.get(each)
             if isinstance(each, str)

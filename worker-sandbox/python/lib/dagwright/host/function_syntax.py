@@ -17,7 +17,7 @@ class FunctionSyntax:
         nested = {
             id(inner)
             for node in nodes[1:]
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+            if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
             for inner in ast.walk(node)
         }
         self.last_line = definition.end_lineno or definition.lineno
@@ -30,7 +30,7 @@ class FunctionSyntax:
         self.tested = {
             name.id
             for node in nodes
-            if isinstance(node, ast.If | ast.IfExp | ast.Match)
+            if isinstance(node, (ast.If, ast.IfExp, ast.Match))
             for name in ast.walk(node.subject if isinstance(node, ast.Match) else node.test)
             if isinstance(name, ast.Name)
         }
@@ -41,7 +41,7 @@ class FunctionSyntax:
         for node in nodes[1:]:
             if isinstance(node, ast.Name) and (isinstance(node.ctx, ast.Store) or id(node) in sources):
                 self.assigned.setdefault(node.id, []).append(sources.get(id(node)))
-            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+            elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)):
                 for parameter in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs):
                     self.assigned.setdefault(parameter.arg, []).append(None)
 

@@ -90,7 +90,7 @@ def _cause_of(error: Exception) -> str | None:
     if guessed_here and (not is_ours or kind == "DuplicateTaskIdFound"):
         return guessed_here
     # A loop over a stand-in makes nothing, so what it would have made is missed further on.
-    is_missed = (isinstance(error, LookupError | UnboundLocalError) and not below) or kind == "TaskNotFound"
+    is_missed = (isinstance(error, (LookupError, UnboundLocalError)) and not below) or kind == "TaskNotFound"
     return StandIn.hides if is_missed else None
 
 
@@ -130,7 +130,7 @@ class Bridge(ast.NodeTransformer):
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         target = node.targets[0]
         if made := self._stand_in_for(target):
-            if isinstance(target, ast.Tuple | ast.List):
+            if isinstance(target, (ast.Tuple, ast.List)):
                 node.value = ast.Tuple([made] * len(target.elts), ast.Load())
             else:
                 node.targets[0], node.value = ast.Name(f"{STAND_IN}value", ast.Store()), made

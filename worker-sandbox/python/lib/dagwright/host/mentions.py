@@ -113,7 +113,7 @@ class Mentions:
             names = _names_in(function.__code__)
             named = [function.__globals__[name] for name in names if name in function.__globals__]
             named += closure_of(function).values()
-            owners = [each for each in named if isinstance(each, ModuleType | type)]
+            owners = [each for each in named if isinstance(each, (ModuleType, type))]
             owners += [kind] if "self" in function.__code__.co_varnames else []
             named += [
                 member_of(owner, name)

@@ -28,6 +28,8 @@ type Record = dict[str, Any]
 SENSOR_DATES = ("execution_delta", "execution_date_fn")
 """They are read from the task, since `default_args` may give them too."""
 
+_AS_THEY_ARE = {str, int, bool, type(None)}
+
 
 def _is_result(value: Any, of: Container[BaseOperator]) -> bool:
     return isinstance(value, XComArg) and all(each.operator in of for each in value._references())
@@ -38,13 +40,15 @@ def to_json(value: Any, wired: Container[BaseOperator] = (), within: tuple[int, 
 
     The results of the `wired` tasks are left out, since they are listed as inputs.
     """
+    if type(value) in _AS_THEY_ARE:
+        return value
     if isinstance(value, Enum):
         return to_json(value.value, wired, within)
-    if value is None or isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+    if isinstance(value, (str, int)) or (isinstance(value, float) and math.isfinite(value)):
         return value
     # A value may hold itself.
     if (
-        isinstance(value, dict | list | tuple | set | frozenset | LazyXComSequence)
+        isinstance(value, (dict, list, tuple, set, frozenset, LazyXComSequence))
         and len(within) < 20
         and id(value) not in within
     ):
@@ -65,9 +69,9 @@ def to_json(value: Any, wired: Container[BaseOperator] = (), within: tuple[int, 
         return value.total_seconds()
     if isinstance(value, XComArg):
         return f"the result of {', '.join(each.operator.task_id for each in value._references())}"
-    if isinstance(value, date | float):
+    if isinstance(value, (date, float)):
         return str(value)
-    if isinstance(value, Deferred | StandIn | AssetCondition):
+    if isinstance(value, (Deferred, StandIn, AssetCondition)):
         return repr(value)
     return f"<{getattr(value, '__name__', type(value).__name__)}>"
 
@@ -186,15 +190,14 @@ def _task(task: BaseOperator) -> Record:
         name: value for name, value in task._arguments.items() if name not in ("op_args", "op_kwargs")
     }
     arguments |= {name: own[name] for name in SENSOR_DATES if own.get(name)}
+    if arguments:
+        arguments = to_json(arguments, {source.operator for source in task._sources.values()})
     return {
         "id": task.task_id,
         "name": task._name,
         "group": _group_around(task),
-        "options": _options({name: own[name] for name in sorted(OPTIONS & own.keys())}),
-        "operator": {
-            "type": operator,
-            "arguments": to_json(arguments, {source.operator for source in task._sources.values()}),
-        },
+        "options": _options({name: own[name] for name in sorted(OPTIONS.intersection(own))}),
+        "operator": {"type": operator, "arguments": arguments},
         "inputs": _inputs(task, given, parameters),
         "trace": task._trace,
         "function": sites.of_function(function),

@@ -62,6 +62,13 @@ def _initialises(frame: FrameType, made: object) -> bool:
     )
 
 
+class _Paths(dict[str, str | None]):
+    """The host's path of each location of code, or None if it is not the project's."""
+
+    def __missing__(self, location: str) -> str | None:
+        return self.setdefault(location, given.path_to(location) if is_in_project(location) else None)
+
+
 class Sites:
     """The expressions that reached the SDK in one run, each with how often it did."""
 
@@ -74,23 +81,30 @@ class Sites:
         self._codes: dict[int, tuple[CodeType, list[Any]]] = {}
         self._lines: dict[str, list[str]] = {}
         self._last_callee: dict[int, FrameType] = {}
+        self._paths = _Paths()
+        self._outermost: FrameType | None = None
+        """The Dag file's own frame, once it is known that no call of the user's lies beyond it."""
 
     def trace(self, made: object = None) -> Trace:
         """The user's calls that are under way, innermost first. Those inside the `__init__` of `made` are left out."""
         trace: Trace = []
-        callee = sys._getframe()
-        while self.enabled and (frame := callee.f_back):
-            if (
-                frame.f_code.co_filename.startswith(ROOT)
-                and is_users(frame.f_code)
-                and (trace or not _initialises(frame, made))
-            ):
+        if not self.enabled:
+            return trace
+        paths, callee, last = self._paths, sys._getframe(), None
+        while frame := callee.f_back:
+            if paths[frame.f_code.co_filename] and (trace or not _initialises(frame, made)):
                 index = self.at(frame.f_code, frame.f_lasti)
                 if self._last_callee.get(index) is not callee:
                     self._last_callee[index] = callee
                     self.rows[index][5] += 1
                 trace.append(index)
+                if frame is self._outermost:
+                    return trace
+                last = frame
             callee = frame
+        # Unlike a generator, a module's code keeps the callers that it began with.
+        if last and last.f_code.co_name == "<module>":
+            self._outermost = last
         return trace
 
     def at(self, code: CodeType, instruction: int) -> int:
@@ -98,17 +112,17 @@ class Sites:
         if key not in self._indexes:
             line, end_line, column, end_column = self._positions(code)[instruction // 2]
             line = line or code.co_firstlineno
-            self._add(key, [path_of(code), line, column, end_line or line, end_column, 0])
+            self._add(key, [self._paths[code.co_filename], line, column, end_line or line, end_column, 0])
         return self._indexes[key]
 
     def of_function(self, function: object) -> int | None:
         """The whole lines of a function of the project, from its first decorator on."""
         code = getattr(function, "__code__", None)
-        if not isinstance(code, CodeType) or not is_users(code):
+        if not isinstance(code, CodeType) or not (path := self._paths[code.co_filename]):
             return None
         key = (id(code), -1)
         if key not in self._indexes:
-            self._add(key, [path_of(code), code.co_firstlineno, None, self._last_line(code), None, 0])
+            self._add(key, [path, code.co_firstlineno, None, self._last_line(code), None, 0])
         return self._indexes[key]
 
     def note(self, code: str, message: str) -> None:
@@ -117,9 +131,9 @@ class Sites:
             self.notes[code, message, trace[0]] = trace
 
     def _last_line(self, code: CodeType) -> int:
-        positions = self._positions(code)
-        if any(end_column for _, _, _, end_column in positions):
-            return max(end or 0 for _, end, _, _ in positions)
+        _, end_lines, _, end_columns = zip(*self._positions(code), strict=True)
+        if any(end_columns):
+            return max(filter(None, end_lines))
         # A body that is only a docstring has no instruction, so its end is read from the text.
         path, above = path_of(code), code.co_firstlineno - 1
         if path not in self._lines:

@@ -81,7 +81,7 @@ class StandIn:
         return self
 
     def _link(self, other: Any, method: str) -> Any:
-        ends = other if isinstance(other, list | tuple) else [other]
+        ends = other if isinstance(other, (list, tuple)) else [other]
         dag = next(
             (each._dag for each in ends if not isinstance(each, StandIn) and hasattr(each, "_dag")), None
         )

@@ -30,7 +30,7 @@ type Needs = Iterable[tuple[str, str]]
 def _texts_in(value: Any, depth: int = 0) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, list | tuple | dict) and depth < 3:
+    elif isinstance(value, (list, tuple, dict)) and depth < 3:
         for item in value.values() if isinstance(value, dict) else value:
             yield from _texts_in(item, depth + 1)
 

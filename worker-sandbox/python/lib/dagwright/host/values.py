@@ -176,7 +176,7 @@ class Call:
         self._resolving.remove(name)
         # In `id = id + "_x"`, the first value is only a part of the one that is used.
         is_built_up = any(
-            isinstance(node, ast.BinOp | ast.JoinedStr) for _, node in filter(None, sources[1:])
+            isinstance(node, (ast.BinOp, ast.JoinedStr)) for _, node in filter(None, sources[1:])
         ) and any(
             isinstance(each, ast.Name) and each.id == name
             for _, node in filter(None, sources)

@@ -69,4 +69,4 @@ def kind_of(theirs: Any, calls_function: bool) -> type[BaseOperator]:
 
 def _fields_of(kind: Any) -> Any:
     fields = kind.template_fields
-    return [fields] if isinstance(fields, str) else fields if isinstance(fields, list | tuple | set) else ()
+    return [fields] if isinstance(fields, str) else fields if isinstance(fields, (list, tuple, set)) else ()

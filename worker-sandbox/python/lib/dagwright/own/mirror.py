@@ -5,6 +5,7 @@ Nothing is worked out again: ids, options and edges are those of the real object
 
 import functools
 import inspect
+import sys
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
@@ -23,6 +24,8 @@ from dagwright.sdk.xcom import Expansion, MappedArgument, PlainXComArg, _Combine
 _PLAIN = (str, int, float, bool, type(None))
 _NOT_ARGUMENTS = BASE_ARGUMENTS | {"is_setup", "is_teardown", "on_failure_fail_dagrun"}
 _NOT_DAG_OPTIONS = ("self", "dag_id", "default_args", "params", "task_group", "schedule", "timetable")
+_METHODS_TOO = {"pre_execute", "post_execute"}
+"""Options whose attribute is the operator's method, whatever was given."""
 _MAX_DEPTH = 20
 
 
@@ -34,8 +37,9 @@ def _usual_options(kind: Any) -> dict[str, Any]:
         # The model's default, whatever this Airflow's is.
         bare.catchup = False
     else:
-        bare, names = kind(task_id="bare"), OPTIONS
-    return {name: getattr(bare, name) for name in sorted(names) if hasattr(bare, name)}
+        bare, names = kind(task_id="bare"), OPTIONS - _METHODS_TOO
+    # Python looks an attribute up faster by a name that it has interned.
+    return {sys.intern(name): getattr(bare, name) for name in sorted(names) if hasattr(bare, name)}
 
 
 def warm_up() -> None:
@@ -56,9 +60,11 @@ def _set_options(theirs: Any, usual: dict[str, Any], given: Any) -> dict[str, An
     found = {}
     for name, default in usual.items():
         value = getattr(theirs, name, default)
+        if value is default and name not in given:
+            continue
         if name == "weight_rule":
             value, default = _plain_rule(value), _plain_rule(default)
-        if name in given or (value is not default and value != default and (value or default)):
+        if name in given or (value != default and (value or default)):
             found[name] = value
     return found
 
@@ -92,6 +98,8 @@ class Mirror:
     def __init__(self, theirs: Any) -> None:
         self._theirs = theirs
         self._trace = makings[id(theirs)].trace if id(theirs) in makings else []
+        dates = {"start_date": theirs.start_date, "end_date": theirs.end_date}
+        self._usual_task_options = _usual_options(real.BaseOperator) | dates
         self.dag = _blank(DAG, dag_id=theirs.dag_id, task_dict={}, task_group_dict={}, _trace=self._trace)
         for id_, task in theirs.task_dict.items():
             kind = task.operator_class if isinstance(task, real.MappedOperator) else type(task)
@@ -109,8 +117,11 @@ class Mirror:
         if isinstance(value, _PLAIN) or depth > _MAX_DEPTH:
             return value
         if isinstance(value, dict):
-            return {key: self._value(item, depth + 1) for key, item in value.items()}
-        if isinstance(value, list | tuple | set):
+            return {
+                key: item if type(item) in _PLAIN else self._value(item, depth + 1)
+                for key, item in value.items()
+            }
+        if isinstance(value, (list, tuple, set)):
             return [self._value(item, depth + 1) for item in value]
         if isinstance(value, real.XComArg):
             return self._result(value)
@@ -212,8 +223,9 @@ class Mirror:
     def _copy_task(self, theirs: Any) -> None:
         task = self.dag.task_dict[theirs.task_id]
         given, arguments = self._given_to(theirs)
-        dates = {"start_date": self._theirs.start_date, "end_date": self._theirs.end_date}
-        options = _set_options(theirs, _usual_options(real.BaseOperator) | dates, given)
+        options = _set_options(theirs, self._usual_task_options, given)
+        if options.get("task_display_name") == theirs.task_id and "task_display_name" not in given:
+            del options["task_display_name"]
         own = vars(task)
         if isinstance(theirs, real.MappedOperator):
             own["_expansion"] = self._expansion(theirs._get_specified_expand_input())

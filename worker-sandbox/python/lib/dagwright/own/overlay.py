@@ -20,7 +20,7 @@ _open = io.open
 
 def _in_project(path: Any) -> str | None:
     """The location in the project that a path leads to, through any links."""
-    if not isinstance(path, str | bytes | os.PathLike):
+    if not isinstance(path, (str, bytes, os.PathLike)):
         return None
     spelled = os.path.abspath(os.fsdecode(path))
     if is_in_project(spelled):
@@ -87,14 +87,14 @@ class Overlay:
 
     def _redirected(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def redirected(path: Any = ".", **options: Any) -> Any:
-            new = isinstance(path, str | os.PathLike) and self._new.get(os.path.abspath(path))
+            new = isinstance(path, (str, os.PathLike)) and self._new.get(os.path.abspath(path))
             return function(new or path, **options)
 
         return redirected
 
     def _with_new_names(self, listdir: Callable[..., list[str]]) -> Callable[..., list[str]]:
         def listed(path: Any = ".") -> list[str]:
-            folder = isinstance(path, str | os.PathLike) and os.path.abspath(path)
+            folder = isinstance(path, (str, os.PathLike)) and os.path.abspath(path)
             new = [os.path.basename(each) for each in self._new if os.path.dirname(each) == folder]
             return list(dict.fromkeys(listdir(path) + new))
 

@@ -52,7 +52,7 @@ class _Supervisor:
 
 def _plain(value: Any, depth: int = 0) -> Any:
     """With Airflow's lazy lists read out."""
-    if isinstance(value, str | bytes) or depth > 20:
+    if isinstance(value, (str, bytes)) or depth > 20:
         return value
     if isinstance(value, dict):
         return {key: _plain(item, depth + 1) for key, item in value.items()}

@@ -19,7 +19,7 @@ from dagwright.host.syntax import tree_of
 from dagwright.own import home, host
 from dagwright.own.channel import Channel, HostChannel
 from dagwright.own.overlay import compile_from_text
-from dagwright.own.warmth import Warmth, file_of
+from dagwright.own.warmth import Warmth, claim_memory, file_of
 
 type Message = dict[str, Any]
 
@@ -56,11 +56,12 @@ def _work(channel: Channel) -> NoReturn:
         if not select.select([channel], [], [], _PAUSE_SECONDS)[0]:
             with suppress(Exception):
                 rehearse()
+            claim_memory()
         job = channel.receive()
         host.attach(channel, job.get("texts"))
         home.set_environment(job["env"])
         env = dict(os.environ)
-        answer = json.dumps(_answer(job))
+        answer = json.dumps(_answer(job), separators=(",", ":"))
         files = {name: file_of(sys.modules.get(name)) for name in list(sys.modules) if name not in known}
         imported = [name for name, file in files.items() if file and not is_in_project(file)]
         channel.send({"imported": imported if dict(os.environ) == env else []})

@@ -23,7 +23,40 @@ def _remembered_signature(obj: Any, **options: Any) -> inspect.Signature:
     return _last_signature(obj, obj.__code__, id(obj.__defaults__))
 
 
+_INSTANTIATED, _GIVEN = "_BaseOperator__instantiated", "_BaseOperator__init_kwargs"
+_ALL_THAT_SETATTR_USES = {
+    *(_INSTANTIATED, _GIVEN, "_BaseOperator__from_mapped", "_lock_for_execution", "_set_xcomargs_dependency"),
+    *("getattr", "super", "__setattr__", "template_fields"),
+}
+
+
+def _quicken_assignment() -> None:
+    """A new operator sets some seventy attributes, and Airflow looks for a converter for each. Few have one."""
+    assign = real.BaseOperator.__setattr__
+    if not isinstance(assign, FunctionType) or set(assign.__code__.co_names) != _ALL_THAT_SETATTR_USES:
+        return
+
+    @functools.cache
+    def is_plain(kind: type, name: str) -> bool:
+        hooks = [each for each in kind.__mro__ if {"__setattr__", "__getattr__"} & vars(each).keys()]
+        return (
+            hooks == [real.BaseOperator, object]
+            and not hasattr(kind, f"_convert_{name}")
+            and not inspect.isdatadescriptor(inspect.getattr_static(kind, name, None))
+        )
+
+    def quickly(task: Any, name: str, value: Any) -> None:
+        own = task.__dict__
+        if _INSTANTIATED not in own and name not in own.get(_GIVEN, ()) and is_plain(type(task), name):
+            own[name] = value
+        else:
+            assign(task, name, value)
+
+    real.BaseOperator.__setattr__ = quickly
+
+
 def install() -> None:
+    _quicken_assignment()
     inspect.signature = _remembered_signature
     # Airflow's own hash reads every task id, at each edge. Equal Dags have equal ids.
     real.DAG.__hash__ = lambda dag: hash(dag.dag_id)

@@ -64,4 +64,4 @@ def _schedule(timetable: Any) -> Any:
 
 def schedule_of(dag: Any) -> Any:
     written = dag.schedule if hasattr(dag, "schedule") else dag.schedule_interval
-    return written if isinstance(written, str | timedelta) else _schedule(dag.timetable)
+    return written if isinstance(written, (str, timedelta)) else _schedule(dag.timetable)

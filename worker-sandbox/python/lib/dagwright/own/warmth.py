@@ -58,6 +58,16 @@ class Warmth:
         gc.freeze()
 
 
+_pins: list[bytes] = []
+
+
+def claim_memory() -> None:
+    """Has the system hand over some megabytes now, which it would else do page by page as a job fills them."""
+    blocks = [b"." * size for size in (*range(16, 480, 16), 8_000) for _ in range(500)]
+    # Memory that is wholly free would be handed back.
+    _pins.extend(blocks[::-500])
+
+
 def file_of(module: object) -> str | None:
     with suppress(Exception):
         # Past `__getattribute__`, with which a lazy module would load itself.

@@ -57,7 +57,7 @@ def _is_mapped_over(task: BaseOperator) -> bool:
     mappers = (each._mapped_by and each._mapped_by._expansion for each in task._downstream)
     inputs = [expansion.inputs for expansion in mappers if expansion]
     direct = [
-        value for each in inputs for value in each.values() if not isinstance(value, list | tuple | dict)
+        value for each in inputs for value in each.values() if not isinstance(value, (list, tuple, dict))
     ]
     return not task._mapped_by and any(source.operator is task for _, source in references_in(direct, ""))
 
@@ -139,7 +139,7 @@ class Runner:
         self._log.end_lines()
         self._log.line("error", _LOGGER, message, frames=frames_of(error), failure=True, **more)
         step(7, {"error": message})
-        is_final = isinstance(error, exceptions.AirflowFailException | exceptions.AirflowSensorTimeout)
+        is_final = isinstance(error, (exceptions.AirflowFailException, exceptions.AirflowSensorTimeout))
         retries = self._details["should_retry"] and not is_final
         self._context["exception"] = error
         self._call_back("on_retry_callback" if retries else "on_failure_callback")
@@ -186,7 +186,7 @@ class Runner:
     def _push(self, ti: TaskInstance, result: Any) -> None:
         task = ti.task
         value = result if task.do_xcom_push else None
-        if _is_mapped_over(task) and not isinstance(value, list | tuple | Mapping):
+        if _is_mapped_over(task) and not isinstance(value, (list, tuple, Mapping)):
             raise TypeError(
                 f"Another task maps over this result, so it must be a list or a dict, not {value!r}"
             )

@@ -27,7 +27,7 @@ def serialize(value: Any) -> Any:
         return value.value
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError(f"XCom cannot hold {value}, which JSON lacks")
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return value
     if isinstance(value, StandIn):
         value._use()

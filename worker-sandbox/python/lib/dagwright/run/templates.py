@@ -61,7 +61,7 @@ class Templates:
             return self._render_text(self.load(value) if value.endswith(self.file_endings) else value)
         if isinstance(value, dict):
             return {key: self.render(item, seen) for key, item in value.items()}
-        if isinstance(value, list | tuple | set):
+        if isinstance(value, (list, tuple, set)):
             items = [self.render(item, seen) for item in value]
             if hasattr(value, "_fields"):
                 return type(value)(*items)
@@ -79,7 +79,7 @@ class Templates:
         outputs = [text.removesuffix("\n")] if is_plain else self._run_jinja(text)
         if not dag.render_template_as_native_obj or not text:
             return "".join(map(str, outputs))
-        if len(outputs) == 1 and not isinstance(outputs[0], str | Undefined):
+        if len(outputs) == 1 and not isinstance(outputs[0], (str, Undefined)):
             return outputs[0]
         return _as_literal("".join(map(str, outputs))) if outputs else None
 
@@ -104,7 +104,7 @@ class Templates:
 
     def load(self, name: str) -> str:
         given = self._dag.template_searchpath or []
-        places = [os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]
+        places = [os.fspath(each) for each in ([given] if isinstance(given, (str, os.PathLike)) else given)]
         folders = [self._folder, *map(self._folder_for, places)]
         parts = name.split("/")
         for folder in filter(None, folders if ".." not in parts else ()):

@@ -116,7 +116,7 @@ class CallsFunction(BaseOperator):
     def _inputs(self) -> dict[str, Any]:
         if "python_callable" not in vars(self):
             return super()._inputs()
-        if isinstance(self.op_args, list | tuple) and isinstance(self.op_kwargs, dict):
+        if isinstance(self.op_args, (list, tuple)) and isinstance(self.op_kwargs, dict):
             inputs = parameters_of(self.python_callable).by_name(self.op_args, self.op_kwargs)
         else:
             inputs = {"op_args": self.op_args, "op_kwargs": self.op_kwargs}

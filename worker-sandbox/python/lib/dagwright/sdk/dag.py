@@ -94,7 +94,7 @@ class DAG:
         check_values({"params": params, **options}, DAG_RULES)
         self.default_args = dict(options.pop("default_args", None) or {})
         options |= {name: _in_zone(options[name]) for name in ("start_date", "end_date") if name in options}
-        if isinstance(options.get("tags"), list | tuple | set):
+        if isinstance(options.get("tags"), (list, tuple, set)):
             options["tags"] = _Tags(options["tags"])
         for name in ("start_date", "end_date"):
             if isinstance(text := self.default_args.get(name), str) and "<" not in text:

@@ -162,7 +162,7 @@ def Label(label: str) -> EdgeModifier:
 
 def chain(*tasks: Any) -> None:
     for before, after in pairwise(tasks):
-        if isinstance(before, Linkable | StandIn) or isinstance(after, Linkable | StandIn):
+        if isinstance(before, (Linkable, StandIn)) or isinstance(after, (Linkable, StandIn)):
             _ = before >> after
         elif len(before) != len(after):
             raise ValueError(

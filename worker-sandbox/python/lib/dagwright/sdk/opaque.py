@@ -142,7 +142,7 @@ class StandInResult(StandIn):
     def __getitem__(self, key: Any) -> StandIn:
         self._use()
         return StandInResult(
-            self._source, self._call, f"{self._part}.{key if isinstance(key, str | int) else ''}"
+            self._source, self._call, f"{self._part}.{key if isinstance(key, (str, int)) else ''}"
         )
 
 
@@ -151,7 +151,7 @@ def result_of(callee: StandIn, args: tuple[Any, ...], kwargs: dict[str, Any], fu
     maker = callee._stands_for
     name = maker.rpartition(".")[2]
     named = (kwargs.get("dag"), kwargs.get("task_group"))
-    dag, group = placement(*(each if isinstance(each, DAG | TaskGroup) else None for each in named))  # pyright: ignore[reportArgumentType]
+    dag, group = placement(*(each if isinstance(each, (DAG, TaskGroup)) else None for each in named))  # pyright: ignore[reportArgumentType]
     kind = class_for(maker)
     if not kind and dag and "group_id" in kwargs and "group" in name.lower():
         kind = made_by(maker, OpaqueGroup)

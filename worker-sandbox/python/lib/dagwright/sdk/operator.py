@@ -132,7 +132,7 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             cls.__init__ = _taking_default_args(cls.__init__)
         if isinstance(cls.template_fields, str):
             cls.template_fields = [cls.template_fields]
-        if isinstance(cls.template_fields, list | tuple):
+        if isinstance(cls.template_fields, (list, tuple)):
             cls._templated_options = _UNTEMPLATED.intersection(map(str, cls.template_fields))
 
     def __init__(
@@ -175,7 +175,7 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             params=ParamsDict(
                 {**(dag.params if dag else {}), **(params if isinstance(params, Mapping) else {})}
             ),
-            outlets=list(outlets) if isinstance(outlets, list | tuple | set) else [outlets],
+            outlets=list(outlets) if isinstance(outlets, (list, tuple, set)) else [outlets],
         )
         if dag:
             dag.add_task(self)
@@ -199,7 +199,7 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
     def __gt__(self, outlets: Any) -> Self:
         if isinstance(outlets, Linkable):
             raise TypeError("> gives a task its outlets. For an edge, use >>")
-        self.add_outlets(outlets if isinstance(outlets, list | tuple) else [outlets])
+        self.add_outlets(outlets if isinstance(outlets, (list, tuple)) else [outlets])
         return self
 
     def __setattr__(self, name: str, value: Any) -> None:

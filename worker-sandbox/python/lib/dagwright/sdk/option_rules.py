@@ -47,7 +47,7 @@ def check_values(given: Mapping[str, Any], rules: dict[str, Rule]) -> None:
                 continue
         except (TypeError, ValueError, AttributeError):
             pass
-        is_plain = value is None or isinstance(value, str | int | float | date | timedelta)
+        is_plain = value is None or isinstance(value, (str, int, float, date, timedelta))
         shown = repr(value)[:60] if is_plain else f"this {type(value).__name__}"
         shown = "a value that is known only in a run" if isinstance(value, Deferred) else shown
         refuse(ValueError(f"{name} must be {wanted}, not {shown}"), value, since_3=name in _FREE_IN_AIRFLOW_2)
@@ -63,7 +63,7 @@ def _is_schedule(value: Any) -> bool:
     if isinstance(value, timedelta):
         return value > timedelta(0)
     return not (
-        isinstance(value, int | float | date | Deferred)
+        isinstance(value, (int, float, date, Deferred))
         or callable(value)
         or (isinstance(value, dict) and value)
     )
@@ -114,7 +114,7 @@ DAG_RULES: dict[str, Rule] = {name: of_type(types) for name, types in RECORD["da
     "catchup": _SWITCH,
     "is_paused_upon_creation": _SWITCH,
     "deadline": (
-        lambda value: not isinstance(value, str | int | float | date | timedelta),
+        lambda value: not isinstance(value, (str, int, float, date, timedelta)),
         "a DeadlineAlert, or a list of them",
     ),
     "access_control": of_type("dict"),

@@ -139,7 +139,7 @@ def references_in(value: Any, path: str) -> Iterator[tuple[str, PlainXComArg]]:
             yield (path if len(found) == 1 else f"{path}[{index}]", reference)
     elif isinstance(value, TakesResults):
         yield from references_in(value._sources, path)
-    elif isinstance(value, list | tuple | set | dict):
+    elif isinstance(value, (list, tuple, set, dict)):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if not isinstance(item, str | int | float):
+            if not isinstance(item, (str, int, float)):
                 yield from references_in(item, f"{path}[{key}]")

@@ -20,7 +20,7 @@ _UNITS = ("year", "month", "day", "hour", "minute", "second", "microsecond")
 
 def timezone(name: Zone) -> std.tzinfo | None:
     """A number is an offset in seconds."""
-    if isinstance(name, int | float):
+    if isinstance(name, (int, float)):
         return std.timezone(std.timedelta(seconds=name))
     return Timezone("UTC" if name == "local" else name) if isinstance(name, str) else name
 
@@ -30,7 +30,7 @@ fixed_timezone = FixedTimezone = timezone
 
 def _zone(tz: Zone) -> std.tzinfo | None:
     """As a `tz` argument, a number is an offset in hours."""
-    return timezone(tz * 3600 if isinstance(tz, int | float) else tz)
+    return timezone(tz * 3600 if isinstance(tz, (int, float)) else tz)
 
 
 class _HasMore:

@@ -57,7 +57,7 @@ def unset_member(owner: Any, kind: str, name: str, options: Container[str]) -> A
     if name in options:
         default = RECORD[kind]["defaults"].get(name)
         # Code may add to a list, and expects that to last.
-        return vars(owner).setdefault(name, default.copy()) if isinstance(default, list | dict) else default
+        return vars(owner).setdefault(name, default.copy()) if isinstance(default, (list, dict)) else default
     # There is no recording of Airflow 2, whose Dags have many more.
     if name in _MEMBERS[kind] or (kind == "dag" and target.is_airflow_2 and not name.startswith("_")):
         made = StandIn(f"{type(owner).__name__}.{name}")

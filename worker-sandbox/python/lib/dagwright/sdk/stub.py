@@ -86,7 +86,7 @@ def schema_of(annotation: Any, depth: int = 0) -> dict[str, Any]:
         return {"type": "object", "properties": fields}
     if origin and issubclass(origin, Mapping):
         return {"type": "object"}
-    if origin and issubclass(origin, Sequence) and not issubclass(origin, str | bytes):
+    if origin and issubclass(origin, Sequence) and not issubclass(origin, (str, bytes)):
         return {
             "type": "array",
             "items": schema_of(inner[0], depth + 1) if inner and origin is not tuple else {},

@@ -31,7 +31,7 @@ class _Timetable:
 
 
 def _check_step(delta: Any) -> None:
-    if isinstance(delta, int | float | str) or (isinstance(delta, timedelta) and delta <= timedelta()):
+    if isinstance(delta, (int, float, str)) or (isinstance(delta, timedelta) and delta <= timedelta()):
         refuse(ValueError("A timetable's step must be a timedelta above zero"), delta)
 
 
@@ -111,7 +111,7 @@ class ContinuousTimetable(_Timetable):
 
 class AssetOrTimeSchedule:
     def __init__(self, *, timetable: Any, assets: Any) -> None:
-        if isinstance(timetable, str | timedelta):
+        if isinstance(timetable, (str, timedelta)):
             refuse(
                 TypeError("AssetOrTimeSchedule takes a timetable, such as CronTriggerTimetable"), timetable
             )
@@ -121,7 +121,7 @@ class AssetOrTimeSchedule:
 
 def timing_of(schedule: Any) -> Timing | None:
     """None for a timetable that is not one of these."""
-    if isinstance(schedule, list | tuple | set):
+    if isinstance(schedule, (list, tuple, set)):
         return timing_of(AssetAll(*schedule)) if schedule else {}
     if isinstance(schedule, AssetCondition):
         return {"assets": schedule._record()}

@@ -130,7 +130,7 @@ class _Combined(XComArg):
 def _length_of(name: str, value: Any) -> Any:
     if isinstance(value, XComArg):
         return value._length()
-    if isinstance(value, Sequence | Mapping | StandIn) and not isinstance(value, str | bytes):
+    if isinstance(value, (Sequence, Mapping, StandIn)) and not isinstance(value, (str, bytes)):
         return len(value)
     kind = "a Dag's parameter" if isinstance(value, DagParam) else type(value).__name__
     raise ValueError(f"{name} maps over a list, a dict or a task's result, not {kind}")
@@ -143,7 +143,7 @@ class Expansion:
         if not named and rows is None:
             raise TypeError("expand() needs an argument to map over")
         if isinstance(rows, Mapping) or (
-            isinstance(rows, Sequence) and not all(isinstance(row, Mapping | XComArg) for row in rows)
+            isinstance(rows, Sequence) and not all(isinstance(row, (Mapping, XComArg)) for row in rows)
         ):
             refuse(TypeError("expand_kwargs() takes a list of dicts, or a task's result"), rows)
         self.is_rows = not named

@@ -129,7 +129,7 @@ class ShortCircuitOperator(PythonOperator):
 
 
 def is_week_day(wanted: Any, moment: datetime) -> bool:
-    days = [wanted] if isinstance(wanted, str | int) else wanted
+    days = [wanted] if isinstance(wanted, (str, int)) else wanted
     return moment.isoweekday() in [WeekDay[day.upper()] if isinstance(day, str) else day for day in days]
 
 

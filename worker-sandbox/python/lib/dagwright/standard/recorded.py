@@ -21,7 +21,7 @@ _RUN_STATES: Rule = (
 _WEEK_DAYS: Rule = (
     lambda days: all(
         not isinstance(day, str) or day.upper() in WeekDay.__members__
-        for day in ([days] if isinstance(days, str | int) else days)
+        for day in ([days] if isinstance(days, (str, int)) else days)
     ),
     "a day's whole English name, or several",
 )
