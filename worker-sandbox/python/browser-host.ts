@@ -1,60 +1,52 @@
 // Loaded only when a project has a Python Dag.
 
-import wasmUrl from "pyodide/pyodide.asm.wasm?url";
-import lockUrl from "pyodide/pyodide-lock.json?url";
-import libraryUrl from "pyodide/python_stdlib.zip?url";
 import { spawnInFrame } from "../browser/spawn.ts";
 import type { TaskWorkerApi } from "../guest/task-guest.ts";
 import type { GuestWorker } from "../host/guest-worker.ts";
 import { TaskSandbox } from "../host/task-sandbox.ts";
-import { cachedSnapshot, cacheSnapshot } from "./browser-snapshot.ts";
+import { cacheRuntime, loadRuntime } from "./browser-runtime.ts";
 import scriptUrl from "./browser-worker.ts?worker&url";
 import { byLanguage, type DisposableProcesses } from "./by-language.ts";
 import type { PythonGuest, Runtime } from "./guest.ts";
 
-const URLS = { "pyodide.asm.wasm": wasmUrl, "python_stdlib.zip": libraryUrl, "pyodide-lock.json": lockUrl };
+/** Starting a second Python would slow the first graph. */
+const RUN_WORKER_AFTER_MS = 1_500;
 
 let runtime: Promise<Runtime> | undefined;
 
-async function download(): Promise<Runtime> {
-  const snapshot = cachedSnapshot(scriptUrl);
-  const files = Object.entries(URLS).map(async ([name, url]) => {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`Python could not be loaded (HTTP ${response.status})`);
-    return [name, await response.arrayBuffer()] as const;
-  });
-  return { files: Object.fromEntries(await Promise.all(files)), snapshot: await snapshot };
-}
-
 export function spawnPythonFrame(): GuestWorker<PythonGuest> {
   const worker = spawnInFrame<PythonGuest>(scriptUrl);
-  runtime ??= download();
+  runtime ??= loadRuntime(scriptUrl);
   worker.ready = runtime.then(async (given) => {
     // This answer comes before the worker has been given any of the user's code, so it can be trusted.
     const made = await worker.api.start(given);
     if (!made) return;
     given.snapshot = made;
-    void cacheSnapshot(scriptUrl, made);
+    void cacheRuntime(scriptUrl, given);
   });
   worker.ready.catch(() => {
     runtime = undefined;
+    void cacheRuntime(scriptUrl);
   });
   return worker;
 }
 
 /** Python is slow to start, so the worker of one run is kept for the next. */
 let kept: GuestWorker<PythonGuest> | undefined;
+let preparing: ReturnType<typeof setTimeout> | undefined;
 
 export function prepareForRuns(): void {
-  kept ??= spawnPythonFrame();
+  preparing = setTimeout(() => (kept ??= spawnPythonFrame()), RUN_WORKER_AFTER_MS);
 }
 
 export function dropRunWorker(): void {
+  clearTimeout(preparing);
   kept?.terminate();
   kept = undefined;
 }
 
 function borrowWorker(): GuestWorker<TaskWorkerApi> {
+  clearTimeout(preparing);
   const worker = kept ?? spawnPythonFrame();
   kept = undefined;
   // One that has not been asked anything is sound, even while it starts.

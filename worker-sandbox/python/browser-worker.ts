@@ -10,7 +10,8 @@ async function load(keep: StartOptions["keep"], runtime?: Runtime): Promise<Inte
       headers: { "Content-Type": "application/wasm" },
     });
   try {
-    return await Interpreter.load({ indexURL: "pyodide://files/", snapshot: runtime?.snapshot, keep });
+    const snapshot = runtime?.snapshot && new Uint8Array(await runtime.snapshot.arrayBuffer());
+    return await Interpreter.load({ indexURL: "pyodide://files/", snapshot, keep });
   } finally {
     globalThis.fetch = blocked;
   }

@@ -1,4 +1,3 @@
-import { transfer } from "comlink";
 import { type Files, receivedFiles } from "../../core/project/project.ts";
 import { createGraphGuest, type GraphGuest } from "../guest/graph-guest.ts";
 import { TaskGuest, type TaskWorkerApi } from "../guest/task-guest.ts";
@@ -10,14 +9,14 @@ import { pythonSide } from "./side.ts";
 /** What a worker with Python exposes. It reads and edits mixed projects, and runs the tries of Python tasks. */
 export interface PythonGuest extends GraphGuest, TaskWorkerApi {
   /** Comes first. In a browser it gives back a new snapshot, unless it could use the one that it was given. */
-  start(runtime?: Runtime): Promise<Uint8Array | undefined>;
+  start(runtime?: Runtime): Promise<Blob | undefined>;
 }
 
 /** What a page hands to its worker, which can fetch and store nothing. */
 export interface Runtime {
   /** Pyodide's, by name. */
-  files: Record<string, ArrayBuffer>;
-  snapshot?: Uint8Array;
+  files: Record<string, Blob>;
+  snapshot?: Blob;
 }
 
 export function pythonTasks(interpreter: Interpreter, files: Files, computeMs?: number): TaskGuest {
@@ -40,7 +39,7 @@ export function createPythonGuest(
       let made: Uint8Array | undefined;
       interpreter = await load((snapshot) => (made = snapshot), runtime);
       graphs = createGraphGuest(disk, pythonSide(interpreter));
-      return made && transfer(made, [made.buffer as ArrayBuffer]);
+      return made && new Blob([made as Uint8Array<ArrayBuffer>]);
     },
     evaluate: (...request) => graphs.evaluate(...request),
     edit: (...request) => graphs.edit(...request),
