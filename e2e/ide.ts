@@ -123,7 +123,9 @@ export class Ide {
   async pick(label) {
     const search = this.page.getByRole("dialog").getByRole("combobox");
     await search.fill(label);
-    await expect(this.page.getByRole("option", { selected: true })).toContainText(label);
+    // The palette's last row repeats whatever is typed.
+    const chosen = this.page.getByRole("option", { selected: true }).filter({ hasNotText: "” in files" });
+    await expect(chosen).toContainText(label);
     await search.press("Enter");
   }
 }

@@ -5,7 +5,7 @@ const FILLER = /^(?:a|an|the|my|to|how|do|i|change|set|edit)$/;
 /** Lower is better. */
 function rankOf({ label: shown, words = "" }: PickItem, text: string, typed: string[]): number | undefined {
   const label = shown.toLowerCase();
-  if (label === text) return 0;
+  if (label === text || label === `${text}…`) return 0;
   if (words?.split(", ").includes(typed.join(" "))) return 1;
   if (label.startsWith(text)) return 2;
   if (label.includes(text)) return 3;
