@@ -2,8 +2,8 @@
 
 import { type Edge, edgeKey, type JsonValue } from "../graph/graph.ts";
 import { addUnder } from "../lists-by-key.ts";
-import { shorten } from "../scene/card.ts";
 import type { Mark } from "../scene/marks.ts";
+import { shorten } from "../scene/names.ts";
 import { plural } from "../words.ts";
 import type { CodeDifference } from "./code.ts";
 import type { SettingChange } from "./compare.ts";

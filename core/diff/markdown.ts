@@ -1,6 +1,6 @@
 import { toMermaid } from "../export/mermaid.ts";
 import { visible } from "../export/picture.ts";
-import { shorten } from "../scene/card.ts";
+import { shorten } from "../scene/names.ts";
 import { SecretFilter } from "../share/secrets.ts";
 import { plural } from "../words.ts";
 import type { DagDiff } from "./diff.ts";

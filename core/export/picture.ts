@@ -15,6 +15,7 @@ export interface Picture extends Drawable {
 export const COLOURS = {
   surface: "#ffffff",
   sunken: "#f6f7f9",
+  note: "#eceef2",
   border: "#c3c9d4",
   text: "#1b2130",
   muted: "#5b6478",

@@ -4,8 +4,9 @@ import type { Task } from "../graph/graph.ts";
 import { routePath, routeSegments } from "../layout/route.ts";
 import type { Box } from "../layout/types.ts";
 import { mostTelling, type TaskState } from "../runs/states.ts";
-import { CARD, type Port, shorten, textCells } from "../scene/card.ts";
+import { CARD, type Card, LARGE_LINE, NAME_SIZE, noteWidth, type Port } from "../scene/card.ts";
 import { type Mark, markOfEdges } from "../scene/marks.ts";
+import { shorten, textCells } from "../scene/names.ts";
 import { describeRead, pointsOn, readPath, type SceneRead } from "../scene/reads.ts";
 import {
   buildScene,
@@ -88,6 +89,48 @@ function drawState(state: TaskState, right: number): string {
   );
 }
 
+function drawName({ form, lines, caption, notes, header }: Card, mark: Mark | undefined): string {
+  const [size, pitch] = form === "full" ? [NAME_SIZE.detailed, CARD.line] : [NAME_SIZE.large, LARGE_LINE];
+  const standsAlone = form !== "full" || (!caption && notes.length === 0);
+  const top = standsAlone ? (header - (lines.length - 1) * pitch) / 2 + size * 0.35 : 20;
+  const font = { "font-size": size, "font-weight": 600 };
+  return lines
+    .map((line, at) => text(at === 0 ? signed(line, mark) : line, 12, top + at * pitch, font))
+    .join("");
+}
+
+function drawNotes(notes: string[], y: number): string[] {
+  let x = 12;
+  return notes.map((note) => {
+    const box = { x, y: y - 11, width: noteWidth(note) - 4, height: 15 };
+    x += noteWidth(note);
+    const words = text(note, box.x + box.width / 2, y, { "text-anchor": "middle", "font-family": SANS });
+    return element("rect", { ...box, rx: 4, fill: COLOURS.note }) + words;
+  });
+}
+
+function drawDetails(card: Card, mark: Mark | undefined, secrets: string[]): string[] {
+  const { width, height, header, caption } = card;
+  const captionY = 19 + card.lines.length * CARD.line;
+  const rowY = (row: number): number => header + (row + 0.5) * CARD.row + 4;
+  return [
+    height > header
+      ? element("path", { d: `M0 ${header}h${width}`, stroke: COLOURS.border, opacity: 0.5 })
+      : "",
+    drawName(card, mark),
+    caption && text(caption, 12, captionY, { fill: COLOURS.muted, "font-family": SANS }),
+    ...card.noteLines.flatMap((notes, at) =>
+      drawNotes(notes, captionY + 1 + (caption ? at + 1 : at) * CARD.noteLine),
+    ),
+    ...card.inputs.map(({ name, note }, row) =>
+      text(`${shorten(name, 32)}${note && ` ${secrets.includes(name) ? MASK : note}`}`, 12, rowY(row)),
+    ),
+    ...card.outputs.map((name, row) =>
+      text(name, width - 12, rowY(row), { "text-anchor": "end", fill: COLOURS.muted }),
+    ),
+  ];
+}
+
 function drawNode(
   { card, box }: SceneNode,
   mark: Mark | undefined,
@@ -95,22 +138,11 @@ function drawNode(
   secrets: string[],
 ): string {
   const { width, height } = box;
-  const rowY = (row: number): number => CARD.header + (row + 0.5) * CARD.row + 4;
   const parts = [
     title(card.id),
-    card.kind === "group" ? frame({ x: 4, y: 4, width, height }, 8, COLOURS.sunken, mark) : "",
+    card.stacked ? frame({ x: 4, y: 4, width, height }, 8, COLOURS.sunken, mark) : "",
     frame({ x: 0, y: 0, width, height }, 8, COLOURS.surface, mark),
-    height > CARD.header
-      ? element("path", { d: `M0 ${CARD.header}h${width}`, stroke: COLOURS.border, opacity: 0.5 })
-      : "",
-    text(signed(card.title, mark), 12, 20, { "font-size": 13, "font-weight": 600 }),
-    text(card.caption, 12, 35, { fill: COLOURS.muted, "font-family": SANS }),
-    ...card.inputs.map(({ name, note }, row) =>
-      text(`${shorten(name, 32)}${note && ` ${secrets.includes(name) ? MASK : note}`}`, 12, rowY(row)),
-    ),
-    ...card.outputs.map((name, row) =>
-      text(name, width - 12, rowY(row), { "text-anchor": "end", fill: COLOURS.muted }),
-    ),
+    ...(card.form === "full" ? drawDetails(card, mark, secrets) : [drawName(card, mark)]),
     ...card.ports.map(drawPort),
     state ? drawState(state, width) : "",
   ];

@@ -1,7 +1,7 @@
 import { bucketBy } from "./buckets.ts";
 import type { Labels } from "./labels.ts";
 import { isLeftToRight, type LayeredGraph } from "./layered-graph.ts";
-import { SPACING } from "./spacing.ts";
+import { SPACING, TIGHT } from "./spacing.ts";
 import { GROUP_HEADER } from "./types.ts";
 
 /** Main positions. Edges bend only between one column's `exit` and the next one's `entry`, where no node is. */
@@ -77,7 +77,8 @@ export function placeColumns(graph: LayeredGraph, cross: Float64Array, labels: L
     }
     exit[column] = cursor;
     const widening = WIDENING_STEP * Math.floor(Math.sqrt(climb[column]!) / 6);
-    const curve = Math.min(SPACING.curve + Math.max(0, widening - WIDENING_STEP), SPACING.widestCurve);
+    const leastCurve = !input.tight ? SPACING.curve : climb[column]! > 1 ? TIGHT.curve : TIGHT.straight;
+    const curve = Math.min(leastCurve + Math.max(0, widening - WIDENING_STEP), SPACING.widestCurve);
     band[column] = cursor + curve;
     cursor = band[column]! + labels.band[column]! + (labels.bendsAfter[column] ? curve : 0);
   }

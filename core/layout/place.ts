@@ -79,7 +79,7 @@ export function place(graph: LayeredGraph, sequence: Int32Array): Float64Array {
     if (items.length < 2) return items.length === 0 ? 0 : thickness[items[0]!]!;
     for (let i = 0; i < items.length; i++) siblingIndex[items[i]!] = i;
     const siblings = siblingsOf(graph, items);
-    const rules = separate(siblings);
+    const rules = separate(siblings, graph.input.tight);
     const ties = tiesOf(bucket(linksOf, scope));
     const placed = align(siblings, rules, ties);
     tidy(placed, siblings, rules, ties);

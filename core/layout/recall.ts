@@ -19,6 +19,7 @@ export function sameInput(a: LayoutInput, b: LayoutInput): boolean {
     these.length === those.length && these.every((item, index) => equal(item, those[index]!));
   return (
     a.direction === b.direction &&
+    a.tight === b.tight &&
     same(
       a.nodes,
       b.nodes,

@@ -1,6 +1,6 @@
 import { type Buckets, bucketBy } from "./buckets.ts";
 import type { LayeredGraph } from "./layered-graph.ts";
-import { SPACING } from "./spacing.ts";
+import { SPACING, TIGHT } from "./spacing.ts";
 
 /** Siblings to be placed together, numbered from 0 in their cross order. */
 export interface Siblings {
@@ -55,7 +55,10 @@ export interface Separation {
 }
 
 /** At most two rules for each sibling, however many columns it spans. */
-export function separate({ count, thickness, isTrack, starting, ending }: Siblings): Separation {
+export function separate(
+  { count, thickness, isTrack, starting, ending }: Siblings,
+  tight = false,
+): Separation {
   const rules: Separation = {
     upper: [],
     lower: [],
@@ -63,7 +66,8 @@ export function separate({ count, thickness, isTrack, starting, ending }: Siblin
     passingStart: new Int32Array(count),
     passingEnd: new Int32Array(count),
   };
-  const clearances = [SPACING.node, SPACING.nodeToTrack, SPACING.track];
+  const spacing = tight ? TIGHT : SPACING;
+  const clearances = [spacing.node, spacing.nodeToTrack, spacing.track];
   const keepApart = (upper: number, lower: number): void => {
     rules.upper.push(upper);
     rules.lower.push(lower);

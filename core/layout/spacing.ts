@@ -17,3 +17,6 @@ export const SPACING = {
   turn: 24,
   component: 48,
 } as const;
+
+/** What differs in a tight layout. `straight` is the room between two columns that no edge bends in. */
+export const TIGHT = { node: 10, nodeToTrack: 10, track: 8, curve: 32, straight: 10 } as const;

@@ -37,6 +37,8 @@ export interface LayoutEdge {
 
 export interface LayoutInput {
   direction: Direction;
+  /** Leaves less room between nodes. */
+  tight?: boolean;
   nodes: LayoutNode[];
   groups: LayoutGroup[];
   /** May hold cycles, as collapsing groups can make them. */

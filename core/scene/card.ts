@@ -1,9 +1,10 @@
 // What a task or a collapsed group looks like: its text, its ports and its size. Nothing is measured in a page.
 
-import type { BranchSide, Group, Input, Task, TaskKind } from "../graph/graph.ts";
-import type { Language } from "../graph/language.ts";
+import type { BranchSide, Group, Input, Task } from "../graph/graph.ts";
 import type { Direction } from "../layout/types.ts";
 import { plural } from "../words.ts";
+import { type CardKind, captionOf, kindOf, notesOf, type Usual } from "./kind.ts";
+import { breakName, shorten, textCells, widestOf } from "./names.ts";
 
 export type PortName = "before" | "after" | "result" | "new-input" | BranchSide | `input:${string}`;
 
@@ -21,29 +22,62 @@ export interface InputRow {
   note: string;
 }
 
-export interface Card {
+/** A full card has room for its details. The others hold only the name: on one line, or on several short ones. */
+export type CardForm = "full" | "slim" | "narrow";
+
+export interface CardStyle {
+  direction: Direction;
+  form: CardForm;
+}
+
+/** What a card says. */
+interface Face {
   /** The full id of the task or group. The two share one namespace. */
   id: string;
-  kind: TaskKind | "group";
+  kind: CardKind;
   title: string;
   caption: string;
-  /** Where the caption names an operator: the language of the task's body, and whether the task is mapped. */
-  language?: Language;
-  mapped?: boolean;
-  /** It stands for tasks that could not be read. */
-  opaque?: boolean;
+  /** What is unusual about it, such as "3 retries". */
+  notes: string[];
+  /** It stands for several tasks or instances. */
+  stacked: boolean;
   inputs: InputRow[];
   outputs: readonly ("result" | BranchSide)[];
+}
+
+export interface Card extends Face {
+  form: CardForm;
+  /** The title as it is broken beside the details, and as it is when it stands alone in larger type. */
+  lines: string[];
+  largeLines: string[];
+  noteLines: string[][];
+  /** The height of all that is above the rows of inputs and outputs. */
+  header: number;
   ports: Port[];
   width: number;
   height: number;
 }
 
-/** The widths of a character are those of a monospace font at 13 and 11 px. */
-export const CARD = { header: 44, row: 20, titleCharacter: 7.8, rowCharacter: 6.6, minWidth: 136 } as const;
+/** Sizes of type, which `cards.css` repeats. */
+export const NAME_SIZE = { detailed: 13, large: 18, group: 16 } as const;
+/** The width of a monospace character, in ems. */
+export const CELL = 0.6;
+export const CARD = {
+  header: 44,
+  line: 16,
+  noteLine: 18,
+  row: 20,
+  rowCharacter: 6.6,
+  minWidth: 148,
+} as const;
+export const LONGEST_TITLE = 64;
 
-const LONGEST_TITLE = 56;
-const PORT_PITCH = 20;
+/** The icon and the padding beside a title. */
+const BESIDE_TITLE = { full: 46, compact: 38 };
+export const LARGE_LINE = 20;
+/** In cells. A longer title or list of notes is broken. */
+const LONGEST_LINE = { detailed: 30, narrow: 11, notes: 34 };
+const PORT_PITCH = { full: 20, compact: 12 };
 /** Kept free for a type, which is known only later and must not move anything. */
 const TYPE_CELLS = 6;
 
@@ -54,51 +88,10 @@ const OUTPUTS = {
   if: ["then", "else"],
   switch: ["case"],
   trigger: [],
-  group: [],
 } as const;
-
-const KIND_WORDS = {
-  handler: "task",
-  if: "if",
-  switch: "switch",
-  trigger: "triggers",
-  approval: "approval",
-  hitl: "choice",
-};
-
-/** In cells of a monospace font, where East Asian characters and emoji take two. */
-export function textCells(text: string): number {
-  let cells = text.length;
-  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) >= 0x1100) cells++;
-  return cells;
-}
-
-/** Cut in the middle, since long ids tend to differ at their ends. */
-export function shorten(text: string, longest: number): string {
-  if (text.length <= longest) return text;
-  const half = (longest - 1) >> 1;
-  return `${[...text.slice(0, longest)].slice(0, half).join("")}…${[...text.slice(-longest)].slice(-half).join("")}`;
-}
 
 export function isOutPort(port: PortName): boolean {
   return port !== "after" && port !== "new-input" && !port.startsWith("input:");
-}
-
-function operatorCaption(type: string, { setup, teardown, scripted, options }: Task): string {
-  const note = setup ? "setup" : teardown ? "teardown" : (options.triggerRule ?? (scripted && "scripted"));
-  return [shorten(type, 28), note && shorten(`${note}`, 28)].filter(Boolean).join(" · ");
-}
-
-function captionOf(task: Task): string {
-  const { kind, operator, options } = task;
-  if (task.opaque)
-    return `${task.name === "unseen" ? "built by" : "unseen ·"} ${shorten(operator!.type, 28)}`;
-  if (kind === "handler" && operator) return operatorCaption(operator.type, task);
-  if (typeof options.triggerRule === "string") return shorten(options.triggerRule, 28);
-  if (kind === "trigger") return shorten(`triggers ${operator?.arguments.dagId}`, 28);
-  if (kind === "handler" && options.retries)
-    return options.retries === 1 ? "1 retry" : `${options.retries} retries`;
-  return KIND_WORDS[kind];
 }
 
 function rowOf(input: Input): InputRow {
@@ -111,73 +104,133 @@ function rowCells({ name, note }: InputRow): number {
   return Math.min(textCells(name), 32) + 1 + (note ? textCells(note) : TYPE_CELLS);
 }
 
-function sized(face: Omit<Card, "ports" | "width" | "height">, direction: Direction): Card {
-  const { kind, inputs, outputs } = face;
-  const entries: PortName[] = inputs.map(({ name }) => `input:${name}` as const);
-  if (kind !== "trigger" && kind !== "group") entries.push("new-input");
+/** Captions and notes are in a proportional font, so this is a little more than they take. */
+export const smallTextWidth = (text: string): number => textCells(text) * 6;
+export const noteWidth = (note: string): number => smallTextWidth(note) + 12;
 
-  let width = Math.max(
-    CARD.minWidth,
-    46 + textCells(face.title) * CARD.titleCharacter,
-    46 + textCells(face.caption) * 5.8,
-    direction === "TB" ? 2 * PORT_PITCH * (entries.length + 0.5) : 0,
+function breakNotes(notes: string[]): string[][] {
+  const lines: string[][] = [];
+  for (const note of notes) {
+    const last = lines.at(-1);
+    if (last && textCells(last.join("  ") + note) <= LONGEST_LINE.notes) last.push(note);
+    else lines.push([note]);
+  }
+  return lines;
+}
+
+type Body = Pick<Card, "lines" | "largeLines" | "noteLines" | "header" | "width" | "height">;
+
+const largeWidth = (lines: string[]): number => widestOf(lines) * CELL * NAME_SIZE.large;
+
+function fullBody({ title, caption, notes, inputs, outputs }: Face): Body {
+  const cells = textCells(title);
+  const lines = breakName(title, cells > LONGEST_LINE.detailed ? 2 : 1);
+  const noteLines = breakNotes(notes);
+  let text = Math.max(
+    CARD.minWidth - BESIDE_TITLE.full,
+    widestOf(lines) * CELL * NAME_SIZE.detailed,
+    smallTextWidth(caption),
+    ...noteLines.map((line) => line.reduce((sum, note) => sum + noteWidth(note), 0)),
   );
   for (const [row, input] of inputs.entries()) {
-    width = Math.max(width, 32 + (rowCells(input) + (outputs[row]?.length ?? 0)) * CARD.rowCharacter);
+    const rowWidth = 32 + (rowCells(input) + (outputs[row]?.length ?? 0)) * CARD.rowCharacter;
+    text = Math.max(text, rowWidth - BESIDE_TITLE.full);
   }
-  width = Math.ceil(width / 4) * 4;
+  const largeLines = largeWidth([title]) <= text ? [title] : breakName(title, lines.length + 1);
+  // The line under the title is always there, since a run shows the state in it.
+  const moreNoteLines = Math.max(0, noteLines.length - (caption ? 0 : 1));
+  const header = CARD.header + (lines.length - 1) * CARD.line + moreNoteLines * CARD.noteLine;
   // The port for a new input needs less than a row.
   const rows = Math.max(inputs.length > 0 ? inputs.length + 0.6 : 0, outputs.length);
-  const height = CARD.header + (rows > 0 ? Math.round(rows * CARD.row) + 4 : 0);
+  const height = Math.max(
+    header + (rows > 0 ? Math.round(rows * CARD.row) + 4 : 0),
+    largeLines.length * LARGE_LINE + 4,
+  );
+  const width = BESIDE_TITLE.full + Math.max(text, largeWidth(largeLines));
+  return { lines, largeLines, noteLines, header, width, height };
+}
+
+export const hasRoomUnderLargeName = ({ form, largeLines, height }: Card): boolean =>
+  form === "full" && height >= (largeLines.length + 1) * LARGE_LINE + 4;
+
+function compactBody({ title, inputs, outputs }: Face, { direction, form }: CardStyle): Body {
+  const lines = breakName(
+    title,
+    form === "slim" ? 1 : Math.min(4, Math.ceil(textCells(title) / LONGEST_LINE.narrow)),
+  );
+  const portRoom =
+    direction === "LR" ? (Math.max(inputs.length, outputs.length) + 1) * PORT_PITCH.compact + 8 : 0;
+  const height = Math.max(lines.length * LARGE_LINE + 8, portRoom);
+  const width = BESIDE_TITLE.compact + largeWidth(lines);
+  return { lines, largeLines: lines, noteLines: [], header: height, width, height };
+}
+
+function sized(face: Face, takesInputs: boolean, style: CardStyle): Card {
+  const { direction, form } = style;
+  const body = form === "full" ? fullBody(face) : compactBody(face, style);
+  const { header, height } = body;
+  const entries: PortName[] = face.inputs.map(({ name }) => `input:${name}` as const);
+  if (takesInputs) entries.push("new-input");
+  const portRoom = direction === "TB" ? 2 * PORT_PITCH.full * (entries.length + 0.5) : 0;
+  const width = Math.ceil(Math.max(body.width, portRoom) / 4) * 4;
 
   /** Place 0 is the order port. */
   const port = (name: PortName, place: number): Port => {
     const out = isOutPort(name);
-    if (direction === "TB") return { name, x: width / 2 + place * PORT_PITCH, y: out ? height : 0 };
-    const y = place === 0 ? CARD.header / 2 : Math.min(CARD.header + (place - 0.5) * CARD.row, height - 10);
-    return { name, x: out ? width : 0, y };
+    if (direction === "TB") return { name, x: width / 2 + place * PORT_PITCH.full, y: out ? height : 0 };
+    const x = out ? width : 0;
+    if (form === "full")
+      return {
+        name,
+        x,
+        y: place === 0 ? CARD.header / 2 : Math.min(header + (place - 0.5) * CARD.row, height - 10),
+      };
+    // No edge ends on the port for a new input, so it can keep out of the others' way.
+    return name === "new-input"
+      ? { name, x: 24, y: height }
+      : { name, x, y: 10 + place * PORT_PITCH.compact };
   };
   const ports = [port("after", 0), port("before", 0)];
   entries.forEach((name, index) => void ports.push(port(name, index + 1)));
-  outputs.forEach((name, index) => void ports.push(port(name, index + 1)));
-  return {
-    id: face.id,
-    kind,
-    title: face.title,
-    caption: face.caption,
-    inputs,
-    outputs,
-    ports,
-    width,
-    height,
-  };
+  face.outputs.forEach((name, index) => void ports.push(port(name, index + 1)));
+  return { ...face, ...body, form, ports, width };
 }
 
-function newTaskCard(task: Task, direction: Direction): Card {
-  const { id, kind } = task;
-  const title = shorten(task.name, LONGEST_TITLE);
-  const inputs = task.inputs.map(rowOf);
-  const card = sized(
-    { id, kind, title, caption: captionOf(task), inputs, outputs: task.opaque ? [] : OUTPUTS[kind] },
-    direction,
-  );
-  if (task.opaque) return { ...card, opaque: true };
-  return kind === "handler" && task.operator
-    ? { ...card, language: task.language, mapped: task.mapped !== undefined }
-    : card;
+function newTaskCard(task: Task, title: string, usual: Usual, style: CardStyle): Card {
+  const kind = kindOf(task);
+  const face: Face = {
+    id: task.id,
+    kind,
+    title,
+    caption: captionOf(task, kind, usual),
+    notes: notesOf(task, usual),
+    stacked: task.mapped !== undefined,
+    inputs: task.inputs.map(rowOf),
+    outputs: task.opaque ? [] : OUTPUTS[task.kind],
+  };
+  return sized(face, task.kind !== "trigger", style);
 }
 
 /** Most tasks are the same objects from one keystroke to the next. */
-const cards = { LR: new WeakMap<Task, Card>(), TB: new WeakMap<Task, Card>() };
+const known = new WeakMap<Task, { look: string; card: Card }>();
 
-export function taskCard(task: Task, direction: Direction): Card {
-  const card = cards[direction].get(task) ?? newTaskCard(task, direction);
-  cards[direction].set(task, card);
-  return card;
+/** Makes the cards of one Dag's tasks. */
+export function cardMaker(usual: Usual, style: CardStyle): (task: Task, title: string) => Card {
+  const look = JSON.stringify([usual, style.direction, style.form]);
+  return (task, title) => {
+    const old = known.get(task);
+    if (old?.look === look && old.card.title === title) return old.card;
+    const card = newTaskCard(task, title, usual, style);
+    known.set(task, { look, card });
+    return card;
+  };
 }
 
-export function groupCard(group: Group, tasks: number, direction: Direction): Card {
+export function groupCard({ id }: Group, title: string, tasks: number, style: CardStyle): Card {
   const caption = plural(tasks, "task");
-  const title = shorten(group.name, LONGEST_TITLE);
-  return sized({ id: group.id, kind: "group", title, caption, inputs: [], outputs: [] }, direction);
+  return sized(
+    { id, kind: "group", title, caption, notes: [], stacked: true, inputs: [], outputs: [] },
+    false,
+    style,
+  );
 }

@@ -3,6 +3,7 @@
 import type { Read } from "../graph/graph.ts";
 import { cubicAt } from "../layout/route.ts";
 import type { Box, Direction } from "../layout/types.ts";
+import { turnedBox } from "../layout/wrap.ts";
 import type { SceneNode } from "./scene.ts";
 
 export interface SceneRead {
@@ -24,8 +25,6 @@ const SIDES = [
 ] as const;
 /** Past this many pairs of a read and a card, curves no longer look for a way round cards. */
 const MOST_COMPARED = 4_000;
-
-const transposed = ({ x, y, width, height }: Box): Box => ({ x: y, y: x, width: height, height: width });
 
 /** It joins the sides that have no ports, so that it is never taken for an edge, nor hidden by one. */
 function curveBetween(
@@ -70,7 +69,7 @@ function clearestCurve(from: Box, to: Box, cards: Box[]): number[] {
 }
 
 export function placeReads(reads: Read[], nodeOf: Map<string, SceneNode>, direction: Direction): SceneRead[] {
-  const boxOf = ({ box }: SceneNode): Box => (direction === "LR" ? box : transposed(box));
+  const boxOf = ({ box }: SceneNode): Box => (direction === "LR" ? box : turnedBox(box));
   const avoidsCards = reads.length > 0 && reads.length * nodeOf.size <= MOST_COMPARED;
   const cards = avoidsCards ? [...new Set(nodeOf.values())].map(boxOf) : [];
   const placed = new Map<string, SceneRead>();

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { evaluateSource, PRELUDE } from "../../worker-sandbox/testing/evaluate-source.ts";
 import { sketch } from "../layout/testing/sketch.ts";
-import { shorten } from "./card.ts";
+import { shorten } from "./names.ts";
 import { describeRead, pointsOn } from "./reads.ts";
 import { buildScene, portsOf } from "./scene.ts";
 

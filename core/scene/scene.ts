@@ -9,20 +9,32 @@ import {
   type LayoutGroup,
   type Route,
 } from "../layout/types.ts";
+import { wrapLayout } from "../layout/wrap.ts";
 import {
   CARD,
   type Card,
+  type CardForm,
+  CELL,
+  cardMaker,
   groupCard,
+  LONGEST_TITLE,
+  NAME_SIZE,
   type Port,
   type PortName,
-  shorten,
-  taskCard,
-  textCells,
 } from "./card.ts";
+import { usualIn } from "./kind.ts";
+import { shorten, shortenApart, textCells } from "./names.ts";
 import { placeReads, type SceneRead } from "./reads.ts";
 
-export interface SceneOptions {
-  direction?: Direction;
+/** One of the ways in which the same tasks can be drawn. */
+export interface Arrangement {
+  direction: Direction;
+  form: CardForm;
+  /** The length along the flow after which it goes on in a new line, as text does. */
+  wrapAt: number | undefined;
+}
+
+export interface SceneOptions extends Partial<Arrangement> {
   /** Ids of the groups to draw as one card. */
   collapsed?: ReadonlySet<string>;
   /** Ids of the tasks to draw; by default, all. */
@@ -57,8 +69,7 @@ export interface SceneEdge {
 }
 
 /** A Dag as it is drawn, on the canvas and in exports. */
-export interface Scene {
-  direction: Direction;
+export interface Scene extends Arrangement {
   nodes: SceneNode[];
   groups: SceneGroup[];
   edges: SceneEdge[];
@@ -66,9 +77,14 @@ export interface Scene {
   /** The node that shows a task or a collapsed group, whether itself or a group round it. */
   nodeOf: Map<string, SceneNode>;
   layout: Layout;
+  /** The layout before it was wrapped, which the next one starts from. */
+  unwrapped: Layout;
 }
 
-export type Drawable = Pick<DagGraph, "tasks" | "groups" | "edges" | "reads">;
+export type Drawable = Pick<DagGraph, "tasks" | "groups" | "edges" | "reads" | "taskDefaults">;
+
+/** More cards fit no screen, so no time is spent on trying to make them. */
+export const MOST_ARRANGED = 100;
 
 const UNPLACED: Box = { x: 0, y: 0, width: 0, height: 0 };
 
@@ -91,7 +107,13 @@ function groupsInUse(dag: Drawable, only: ReadonlySet<string> | undefined): Draw
 
 /** Lays out a Dag. Given the scene from before an edit, it moves as little as it can. */
 export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?: Scene): Scene {
-  const { direction = "LR", collapsed, only } = options;
+  const { direction = "LR", form = "full", wrapAt, collapsed, only } = options;
+  const style = { direction, form };
+  const taskCard = cardMaker(usualIn(dag), style);
+  const isLong = ({ name }: { name: string }): boolean => name.length > LONGEST_TITLE;
+  const longNames = [...dag.tasks.filter(isLong), ...dag.groups.filter(isLong)].map(({ name }) => name);
+  const shortened = shortenApart(longNames, LONGEST_TITLE);
+  const titleOf = ({ name }: { name: string }): string => shortened.get(name) ?? name;
   const nodeOf = new Map<string, SceneNode>();
   const indexOf = new Map<SceneNode, number>();
   const parents: (string | null)[] = [];
@@ -106,12 +128,12 @@ export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?:
     const outer = group.parent === null ? undefined : nodeOf.get(group.parent);
     if (outer) nodeOf.set(group.id, outer);
     else if (collapsed?.has(group.id)) {
-      const node = { card: groupCard(group, 0, direction), box: UNPLACED, tasks: [] };
+      const node = { card: groupCard(group, "", 0, style), box: UNPLACED, tasks: [] };
       nodeOf.set(group.id, node);
       folded.set(node, group);
     } else {
-      const title = shorten(group.name, 56);
-      const minWidth = Math.ceil(56 + textCells(title) * CARD.titleCharacter);
+      const title = titleOf(group);
+      const minWidth = Math.ceil(46 + textCells(title) * CELL * NAME_SIZE.group);
       open.set(
         group.id,
         groups.push({ id: group.id, title, parent: open.get(group.parent) ?? -1, minWidth }) - 1,
@@ -121,13 +143,13 @@ export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?:
   for (const task of dag.tasks) {
     if (only && !only.has(task.id)) continue;
     const outer = task.group === null ? undefined : nodeOf.get(task.group);
-    const node: SceneNode = outer ?? { card: taskCard(task, direction), box: UNPLACED, tasks: [] };
+    const node: SceneNode = outer ?? { card: taskCard(task, titleOf(task)), box: UNPLACED, tasks: [] };
     node.tasks.push(task.id);
     nodeOf.set(task.id, node);
     add(node, outer ? folded.get(outer)!.parent : task.group);
   }
   for (const [node, group] of folded) {
-    node.card = groupCard(group, node.tasks.length, direction);
+    node.card = groupCard(group, titleOf(group), node.tasks.length, style);
     add(node, group.parent);
   }
 
@@ -171,7 +193,10 @@ export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?:
   const boxes = nodes.map(({ card: { id, width, height } }, index) => {
     return { id, width, height, group: open.get(parents[index]!) ?? -1 };
   });
-  const layout = layoutGraph({ direction, nodes: boxes, groups, edges: links }, previous?.layout);
+  const input = { direction, tight: form !== "full", nodes: boxes, groups, edges: links };
+  const unwrapped = layoutGraph(input, previous?.unwrapped);
+  const layout =
+    wrapAt === undefined || nodes.length > MOST_ARRANGED ? unwrapped : wrapLayout(unwrapped, wrapAt);
   for (const [index, node] of nodes.entries()) node.box = layout.nodes[index]!;
   for (const [index, edge] of edges.entries()) edge.route = layout.edges[index]!;
   const frames = groups.map(({ id, title }, index): SceneGroup => {
@@ -184,5 +209,5 @@ export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?:
     return { id, title, box, ports };
   });
   const reads = placeReads(dag.reads ?? [], nodeOf, direction);
-  return { direction, nodes, groups: frames, edges, reads, nodeOf, layout };
+  return { direction, form, wrapAt, nodes, groups: frames, edges, reads, nodeOf, layout, unwrapped };
 }

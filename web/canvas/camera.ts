@@ -1,7 +1,8 @@
-import { getViewportForBounds, type Viewport } from "@xyflow/react";
+import type { Viewport } from "@xyflow/react";
 import { createStore } from "zustand/vanilla";
 import type { Box } from "../../core/layout/types.ts";
-import { useScene } from "../state/scene.ts";
+import { openingView, type Room } from "../../core/scene/arrange.ts";
+import { suitScene, useScene } from "../state/scene.ts";
 import { readOnly } from "../state/store.ts";
 import { enlargement } from "../state/view-mode.ts";
 import { contains, type Point } from "./geometry.ts";
@@ -9,13 +10,15 @@ import { contains, type Point } from "./geometry.ts";
 export const MIN_ZOOM = 0.0005;
 export const MAX_ZOOM = 2.5;
 /** Room for the toolbar above and the legend below. */
-const FIT_PADDING = { top: "48px", bottom: "44px", x: "24px" } as const;
+const FIT_PADDING = { top: 48, bottom: 40, side: 20 };
 
-interface Camera extends Viewport {
+export interface Camera extends Viewport {
   width: number;
   height: number;
   /** Whether it was last placed by Fit, and so should fit again when the canvas is resized. */
   fitted: boolean;
+  /** Whether it is where the graph opened, and so should open it again when the canvas is resized. */
+  untouched: boolean;
   /** Whether the picture eases to its last move. The numbers are at the end of it at once. */
   glides: boolean;
 }
@@ -27,6 +30,7 @@ const store = createStore<Camera>(() => ({
   width: 0,
   height: 0,
   fitted: true,
+  untouched: true,
   glides: false,
 }));
 export const useCamera = readOnly(store);
@@ -37,14 +41,17 @@ export function attachCamera(setViewport: typeof drive): void {
   drive = setViewport;
 }
 
-export function moveCamera(viewport: Viewport, { animate = false, fitted = false } = {}): void {
-  store.setState({ ...viewport, fitted, glides: animate });
+export function moveCamera(
+  viewport: Viewport,
+  { animate = false, fitted = false, untouched = false } = {},
+): void {
+  store.setState({ ...viewport, fitted, untouched, glides: animate });
   drive?.(viewport);
 }
 
 /** Notes a move that the user has made, and that the picture therefore shows already. */
 export function noteCameraMove(viewport: Viewport): void {
-  store.setState({ ...viewport, fitted: false, glides: false });
+  store.setState({ ...viewport, fitted: false, untouched: false, glides: false });
 }
 
 export function resizeCamera(width: number, height: number): void {
@@ -65,15 +72,46 @@ export function toScreen(point: Point, { x, y, zoom }: Viewport = store.getState
   return { x: point.x * zoom + x, y: point.y * zoom + y };
 }
 
-export function viewportFitting(box: Box): Viewport {
+/** The room for a graph, if the canvas is shown. */
+export function room(): Room | undefined {
   const { width, height } = store.getState();
-  const solid = { ...box, width: Math.max(box.width, 1), height: Math.max(box.height, 1) };
-  return getViewportForBounds(solid, width, height, MIN_ZOOM, enlargement(), FIT_PADDING);
+  const free = { width: width - 2 * FIT_PADDING.side, height: height - FIT_PADDING.top - FIT_PADDING.bottom };
+  return free.width > 0 && free.height > 0 ? free : undefined;
+}
+
+function viewportFitting(box: Box): Viewport {
+  const { width, height } = room() ?? { width: 1, height: 1 };
+  const wanted = Math.min(width / Math.max(box.width, 1), height / Math.max(box.height, 1), enlargement());
+  const zoom = Math.max(MIN_ZOOM, wanted);
+  return {
+    x: FIT_PADDING.side + width / 2 - (box.x + box.width / 2) * zoom,
+    y: FIT_PADDING.top + height / 2 - (box.y + box.height / 2) * zoom,
+    zoom,
+  };
+}
+
+/** Shows the whole graph as it is arranged. */
+export function showWhole(animate = false): void {
+  const { scene } = useScene.getState();
+  if (scene) moveCamera(viewportFitting(scene.layout.bounds), { animate, fitted: true });
+}
+
+export function showOpening(): void {
+  const [{ scene }, free] = [useScene.getState(), room()];
+  if (!scene) return;
+  const view = free ? openingView(scene, free) : "whole";
+  const fitted = view === "whole";
+  moveCamera(viewportFitting(fitted ? scene.layout.bounds : view), { fitted, untouched: true });
+}
+
+export function suitSceneToRoom(): void {
+  const free = room();
+  if (free) suitScene(free);
 }
 
 export function fit(animate = false): void {
-  const { scene } = useScene.getState();
-  if (scene) moveCamera(viewportFitting(scene.layout.bounds), { animate, fitted: true });
+  suitSceneToRoom();
+  showWhole(animate);
 }
 
 export function centreOn(point: Point, zoom = store.getState().zoom, animate = false): void {

@@ -1,5 +1,6 @@
 import { Background, ReactFlow, useReactFlow, type Viewport, ViewportPortal } from "@xyflow/react";
 import { type CSSProperties, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { DETAILED_ZOOM } from "../../core/scene/arrange.ts";
 import { useGraph, usePendingEdits } from "../state/workspace.ts";
 import { attachCamera, MAX_ZOOM, MIN_ZOOM, noteCameraMove, resizeCamera, useCamera } from "./camera.ts";
 import { useDrag } from "./drag.ts";
@@ -11,6 +12,7 @@ import { pointerHandlers } from "./pointer.ts";
 import { updateVisible, useVisible, type Visible } from "./visible.ts";
 import "@xyflow/react/dist/base.css";
 import "./canvas.css";
+import "./cards.css";
 
 const MOST_ANIMATED = 80;
 
@@ -56,13 +58,13 @@ const VIEW_ONLY = {
 function Flow({ visible }: { visible: Visible }): ReactNode {
   const [{ x, y, zoom }] = useState(useCamera.getState);
   const glides = useCamera((camera) => camera.glides);
+  const isDetailed = useCamera(({ zoom }) => zoom >= DETAILED_ZOOM) && visible.scene.form === "full";
+  const motion = visible.scene.nodes.length <= MOST_ANIMATED ? `animated ${glides ? "glides" : ""}` : "";
   const dotted = useCamera((camera) => camera.zoom >= 0.4);
   return (
     <ReactFlow
-      className={
-        visible.scene.nodes.length <= MOST_ANIMATED ? `animated ${glides ? "glides" : ""}` : undefined
-      }
-      nodes={useFlowNodes(visible)}
+      className={`${motion} ${isDetailed ? "" : "brief-cards"}`}
+      nodes={useFlowNodes(visible, isDetailed)}
       nodeTypes={NODE_TYPES}
       defaultViewport={{ x, y, zoom }}
       minZoom={MIN_ZOOM}

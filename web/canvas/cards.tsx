@@ -1,40 +1,23 @@
-import {
-  Braces,
-  ChevronDown,
-  ChevronRight,
-  CircleAlert,
-  EyeOff,
-  FlaskConical,
-  GitFork,
-  Layers,
-  ListChecks,
-  type LucideIcon,
-  Split,
-  TriangleAlert,
-  UserCheck,
-  Zap,
-} from "lucide-react";
-import { type MouseEvent, memo, type ReactNode } from "react";
-import { LANGUAGE_NAMES, type Language } from "../../core/graph/language.ts";
+import { ChevronDown, ChevronRight, CircleAlert, EyeOff, FlaskConical, TriangleAlert } from "lucide-react";
+import { Fragment, type MouseEvent, memo, type ReactNode } from "react";
 import { mostTelling, type TaskState } from "../../core/runs/states.ts";
-import type { Card, InputRow, Port, PortName } from "../../core/scene/card.ts";
+import {
+  type Card,
+  hasRoomUnderLargeName,
+  type InputRow,
+  type Port,
+  type PortName,
+} from "../../core/scene/card.ts";
 import type { SceneGroup } from "../../core/scene/scene.ts";
 import { useMarks } from "../state/marks.ts";
 import { unseenAmong, useRunOverlay } from "../state/run-overlay.ts";
 import { setCollapsed } from "../state/scene.ts";
 import { useSelection } from "../state/selection.ts";
-import { StateBadge, stateColour } from "../ui/state-badge.tsx";
+import { STATE_ICONS, StateBadge, stateColour } from "../ui/state-badge.tsx";
 import { useDrag } from "./drag.ts";
+import { KIND_ICONS } from "./kind-icons.ts";
 
-export const KIND_ICONS: Record<Card["kind"], LucideIcon> = {
-  handler: Braces,
-  if: Split,
-  switch: GitFork,
-  trigger: Zap,
-  approval: UserCheck,
-  hitl: ListChecks,
-  group: Layers,
-};
+export { KIND_ICONS };
 
 const PORT_HINTS: Partial<Record<PortName, string>> = {
   before: "Drag to a task that must wait for this one",
@@ -102,23 +85,6 @@ function Result({ task }: { task: string }): ReactNode {
   );
 }
 
-const LANGUAGE_TAGS: Record<Language, string> = {
-  python: "Py",
-  typescript: "TS",
-  go: "Go",
-  java: "Jv",
-  other: "?",
-};
-
-function LanguageTag({ language }: { language: Language }): ReactNode {
-  const name = LANGUAGE_NAMES[language];
-  return (
-    <span className="language" data-language={language} role="img" aria-label={name} title={`In ${name}`}>
-      {LANGUAGE_TAGS[language]}
-    </span>
-  );
-}
-
 const UNSEEN_FLAGS = {
   assumed: { words: "assumed", title: "Its work did not run here, and its success is made up" },
   stopped: {
@@ -127,37 +93,98 @@ const UNSEEN_FLAGS = {
   },
 };
 
-function Body({ card, state }: { card: Card; state: TaskState | undefined }): ReactNode {
-  const { id, kind, title, caption, inputs, outputs } = card;
+function Flags({ id }: { id: string }): ReactNode {
   const problem = useMarks(({ ofTask }) => ofTask.get(id)?.message);
   const severity = useMarks(({ ofTask }) => ofTask.get(id)?.severity);
-  const inRun = useRunOverlay(({ tasks }) => tasks?.get(id));
+  const unseen = useRunOverlay(({ tasks }) => {
+    const why = tasks?.get(id)?.unseen;
+    return why && UNSEEN_FLAGS[why];
+  });
   const whatIf = useRunOverlay(({ whatIfs }) => whatIfs.get(id));
   const breaks = useRunOverlay(({ breakpoints }) => breakpoints.has(id));
-  const unseen = inRun?.unseen && UNSEEN_FLAGS[inRun.unseen];
-  const Icon = card.opaque ? EyeOff : KIND_ICONS[kind];
+  if (!(breaks || unseen || whatIf || problem)) return null;
+  return (
+    <span className="flags">
+      {breaks && <span className="flag breakpoint" title="The run pauses here" />}
+      {unseen && (
+        <span className="flag worded tone-warning" title={unseen.title}>
+          <EyeOff /> <span className="clip">{unseen.words}</span>
+        </span>
+      )}
+      {whatIf && whatIf !== unseen?.words && (
+        <span className="flag worded tone-info" title={whatIf}>
+          <FlaskConical /> <span className="clip">{whatIf}</span>
+        </span>
+      )}
+      {problem && (
+        <span className={`flag tone-${severity}`} role="img" aria-label={problem} title={problem}>
+          {severity === "error" ? <CircleAlert /> : <TriangleAlert />}
+        </span>
+      )}
+    </span>
+  );
+}
+
+function Progress({ id, state }: { id: string; state: TaskState }): ReactNode {
+  const inRun = useRunOverlay(({ tasks }) => tasks?.get(id));
+  return (
+    <small className="clip">
+      <StateBadge state={state} />
+      {inRun?.mapped !== undefined && ` [${inRun.mapped}]`}
+      {inRun && inRun.tryNumber > 1 && ` try ${inRun.tryNumber}`}
+    </small>
+  );
+}
+
+function Notes({ notes }: { notes: string[] }): ReactNode {
+  return (
+    <small className="notes">
+      {notes.map((note) => (
+        <span key={note}>{note}</span>
+      ))}
+    </small>
+  );
+}
+
+function Name({ card, lines }: { card: Card; lines: string[] }): ReactNode {
+  return (
+    <b title={[card.id, card.caption, ...card.notes].filter(Boolean).join("\n")}>
+      {lines.map((line, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: lines have no identity
+        <Fragment key={at}>
+          {at > 0 && <br />}
+          {line}
+        </Fragment>
+      ))}
+    </b>
+  );
+}
+
+interface FaceProps {
+  card: Card;
+  state: TaskState | undefined;
+}
+
+function Icon({ card: { id, kind }, state }: FaceProps): ReactNode {
+  const Shape = state ? STATE_ICONS[state] : KIND_ICONS[kind];
+  return kind === "group" ? <Folder id={id} collapsed /> : <Shape />;
+}
+
+function DetailedFace({ card, state }: FaceProps): ReactNode {
+  const { id, caption, noteLines, inputs, outputs } = card;
   const rows = Array.from(
     { length: Math.max(inputs.length, outputs.length) },
     (_, at) => [inputs[at], outputs[at]] as const,
   );
   return (
     <>
-      <header className={state && "in-run"}>
-        {kind === "group" ? (
-          <Folder id={id} collapsed />
-        ) : card.language ? (
-          <LanguageTag language={card.language} />
-        ) : (
-          <Icon />
-        )}
-        <b className="clip" title={id}>
-          {title}
-          {inRun?.mapped !== undefined && ` [${inRun.mapped}]`}
-        </b>
-        <small className="clip">
-          {state ? <StateBadge state={state} /> : caption}
-          {inRun && inRun.tryNumber > 1 && ` try ${inRun.tryNumber}`}
-        </small>
+      <header style={{ height: card.header }}>
+        <Icon card={card} state={undefined} />
+        <Name card={card} lines={card.lines} />
+        {state ? <Progress id={id} state={state} /> : caption && <small className="clip">{caption}</small>}
+        {noteLines.slice(state && !caption ? 1 : 0).map((notes) => (
+          <Notes key={notes[0]} notes={notes} />
+        ))}
       </header>
       {rows.map(([input, output]) => (
         <div key={input?.name ?? `:${output}`} className="card-row">
@@ -169,55 +196,58 @@ function Body({ card, state }: { card: Card; state: TaskState | undefined }): Re
           )}
         </div>
       ))}
-      <span className="flags">
-        {breaks && <span className="flag breakpoint" title="The run pauses here" />}
-        {unseen && (
-          <span className="flag worded tone-warning" title={unseen.title}>
-            <EyeOff /> <span className="clip">{unseen.words}</span>
-          </span>
-        )}
-        {whatIf && whatIf !== unseen?.words && (
-          <span className="flag worded tone-info" title={whatIf}>
-            <FlaskConical /> <span className="clip">{whatIf}</span>
-          </span>
-        )}
-        {problem && (
-          <span className={`flag tone-${severity}`} role="img" aria-label={problem} title={problem}>
-            {severity === "error" ? <CircleAlert /> : <TriangleAlert />}
-          </span>
-        )}
-      </span>
-      <Ports id={id} ports={card.ports} />
     </>
   );
 }
 
+/** The name in large type, and one line more if there is room for it. In a run, the icon is the state's. */
+function BriefFace({ card, state }: FaceProps): ReactNode {
+  const line = hasRoomUnderLargeName(card) && (state ?? (card.notes.join(", ") || card.caption));
+  return (
+    <header>
+      <Icon card={card} state={state} />
+      <Name card={card} lines={card.largeLines} />
+      {line && <small className="clip">{line}</small>}
+    </header>
+  );
+}
+
+/** How much of a card is drawn. The last has neither icon nor ports, for very many cards seen from afar. */
+export type Detail = "detailed" | "brief" | "plain";
+
 export interface CardProps {
   card: Card;
   tasks: string[];
-  /** Seen from so far away that only the title is drawn. */
-  plain: boolean;
+  detail: Detail;
 }
 
-export const CardView = memo(function CardView({ card, tasks, plain }: CardProps): ReactNode {
+export const CardView = memo(function CardView({ card, tasks, detail }: CardProps): ReactNode {
   const { id, kind, width, height } = card;
   const state = useRunOverlay(
     (run) => run.tasks && mostTelling(tasks.map((task) => run.tasks!.get(task)?.state ?? "none")),
   );
-  const mapped = useRunOverlay((run) => run.tasks?.get(id)?.mapped !== undefined);
   const unseen = useRunOverlay((run) => unseenAmong(run.tasks, tasks));
   const identity = kind === "group" ? { "data-group-id": id } : { "data-task-id": id };
+  const Face = detail === "detailed" ? DetailedFace : BriefFace;
   return (
     <div
-      className={`card ${kind === "group" || mapped || card.mapped ? "stacked" : ""} ${plain ? "plain" : ""} ${useStanding(id)}`}
+      className={`card ${detail} ${card.form === "full" ? "" : "compact"} ${card.stacked ? "stacked" : ""} ${useStanding(id)}`}
       {...identity}
       data-kind={kind}
-      data-opaque={card.opaque}
+      data-opaque={kind === "unseen" || undefined}
       data-unseen={unseen}
       data-state={state ?? "none"}
       style={{ width, height, ...(state && stateColour(state)) }}
     >
-      {plain ? card.title : <Body card={card} state={state} />}
+      {detail === "plain" ? (
+        card.title
+      ) : (
+        <>
+          <Face card={card} state={state} />
+          <Flags id={id} />
+          <Ports id={id} ports={card.ports} />
+        </>
+      )}
     </div>
   );
 });

@@ -23,11 +23,19 @@ export const NODE_TYPES: NodeTypes = {
 const PLAIN = { zoom: 0.4, tasks: 60 };
 const MOST_LIFTED = 50;
 
-export function useFlowNodes(visible: Visible): FlowNode[] {
-  const known = useRef(new Map<string, { look: string; node: FlowNode }>());
+/** Most cards are the same objects as before, which spares reading them. */
+function looksAlike(old: object, props: object): boolean {
+  return Object.entries(props).every(([key, value]) => {
+    const before: unknown = old[key as keyof object];
+    return before === value || JSON.stringify(before) === JSON.stringify(value);
+  });
+}
+
+export function useFlowNodes(visible: Visible, isDetailed: boolean): FlowNode[] {
+  const known = useRef(new Map<string, FlowNode>());
   const far = useCamera(({ zoom }) => zoom < PLAIN.zoom) && visible.scene.nodes.length > PLAIN.tasks;
   const coarse = far || visible.painted;
-  // However coarse the picture, these are drawn in full, so that they have ports to drag from.
+  // However coarse the picture, these have ports to drag from.
   const hovered = usePointer((pointer) => (coarse ? pointer.hovered : undefined));
   const selected = useSelection(({ nodes }) => (coarse && nodes.length <= MOST_LIFTED ? nodes : undefined));
 
@@ -41,12 +49,11 @@ export function useFlowNodes(visible: Visible): FlowNode[] {
       props: object,
       name: string,
     ): void {
-      const look = JSON.stringify(props);
       const old = known.current.get(id);
-      const data = old?.look === look ? old.node.data : { props };
-      const { position, width: oldWidth, height: oldHeight } = old?.node ?? {};
+      const data = old && looksAlike(old.data.props, props) ? old.data : { props };
+      const { position, width: oldWidth, height: oldHeight } = old ?? {};
       if (
-        data === old?.node.data &&
+        data === old?.data &&
         position?.x === x &&
         position.y === y &&
         oldWidth === width &&
@@ -66,7 +73,7 @@ export function useFlowNodes(visible: Visible): FlowNode[] {
         zIndex: type === "card" ? 2 : 0,
         ariaLabel: name,
       };
-      next.set(id, { look, node: node as FlowNode });
+      next.set(id, node as FlowNode);
     }
     for (const { box, ...props } of visible.groups) {
       if (!visible.painted || lifted.has(props.id)) place(props.id, "frame", box, props, `Group ${props.id}`);
@@ -76,9 +83,10 @@ export function useFlowNodes(visible: Visible): FlowNode[] {
       : visible.nodes;
     for (const { card, tasks, box } of shown) {
       const name = `${card.kind === "group" ? "Collapsed group" : "Task"} ${card.id}`;
-      place(card.id, "card", box, { card, tasks, plain: far && !lifted.has(card.id) }, name);
+      const detail = isDetailed ? "detailed" : far && !lifted.has(card.id) ? "plain" : "brief";
+      place(card.id, "card", box, { card, tasks, detail }, name);
     }
     known.current = next;
-    return Array.from(next.values(), ({ node }) => node);
-  }, [visible, far, hovered, selected]);
+    return [...next.values()];
+  }, [visible, far, isDetailed, hovered, selected]);
 }

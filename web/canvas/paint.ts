@@ -4,6 +4,7 @@ import { routeSegments } from "../../core/layout/route.ts";
 import { type Box, GROUP_HEADER } from "../../core/layout/types.ts";
 import { addUnder } from "../../core/lists-by-key.ts";
 import { mostTelling } from "../../core/runs/states.ts";
+import { LARGE_LINE, NAME_SIZE } from "../../core/scene/card.ts";
 import type { Scene, SceneNode } from "../../core/scene/scene.ts";
 import { type TaskInRun, unseenAmong } from "../state/run-overlay.ts";
 
@@ -126,8 +127,12 @@ export function paintNodes(
   if (!titled) return;
   context.fillStyle = colour("text");
   context.textBaseline = "middle";
-  context.font = `500 ${Math.max(13, 6 / zoom)}px ${colour("font")}`;
-  for (const { card, box } of nodes) context.fillText(card.title, box.x + 8, box.y + 22, box.width - 16);
-  for (const { title, box } of groups)
-    context.fillText(title, box.x + 12, box.y + GROUP_HEADER / 2, box.width - 24);
+  context.font = `600 ${NAME_SIZE.large}px ${colour("mono")}`;
+  for (const { card, box } of nodes) {
+    const top = box.y + (box.height - (card.largeLines.length - 1) * LARGE_LINE) / 2;
+    for (const [at, line] of card.largeLines.entries())
+      context.fillText(line, box.x + 12, top + at * LARGE_LINE);
+  }
+  context.font = `600 ${NAME_SIZE.group}px ${colour("mono")}`;
+  for (const { title, box } of groups) context.fillText(title, box.x + 12, box.y + GROUP_HEADER / 2);
 }

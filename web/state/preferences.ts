@@ -8,7 +8,10 @@ export type Theme = "light" | "dark";
 interface Preferences {
   /** Null follows the system. */
   theme: Theme | null;
-  direction: Direction;
+  /** Null follows the shape of each Dag. */
+  direction: Direction | null;
+  /** Whether cards may give up their details so that a whole Dag can be read. */
+  compactCards: boolean;
   minimap: boolean;
   /** Whether the editor wraps long lines. */
   wrap: boolean;
@@ -20,12 +23,22 @@ const store = createStore(
   persist(
     (): Preferences & { isSystemDark: boolean } => ({
       theme: null,
-      direction: "LR",
+      direction: null,
+      compactCards: true,
       minimap: true,
       wrap: false,
       isSystemDark: systemIsDark.matches,
     }),
-    { name: "dagwright.preferences", partialize: ({ isSystemDark: _, ...chosen }) => chosen },
+    {
+      name: "dagwright.preferences",
+      partialize: ({ isSystemDark: _, ...chosen }) => chosen,
+      version: 1,
+      // Version 0 stored "LR" whether or not it was chosen.
+      migrate(stored) {
+        const chosen = stored as Preferences;
+        return { ...chosen, direction: chosen.direction === "TB" ? chosen.direction : null };
+      },
+    },
   ),
 );
 export const usePreferences = readOnly(store);
@@ -41,11 +54,11 @@ export function toggleTheme(): void {
   store.setState({ theme: themeOf() === "dark" ? "light" : "dark" });
 }
 
-export function toggleDirection(): void {
-  store.setState(({ direction }) => ({ direction: direction === "LR" ? "TB" : "LR" }));
+export function chooseDirection(direction: Direction | null): void {
+  store.setState({ direction });
 }
 
-export function togglePreference(name: "minimap" | "wrap"): void {
+export function togglePreference(name: "minimap" | "wrap" | "compactCards"): void {
   store.setState((now) => ({ [name]: !now[name] }));
 }
 

@@ -6,7 +6,15 @@ import type { DagGraph } from "../../core/graph/graph.ts";
 import { groupsAroundIn } from "../../core/graph/groups-around.ts";
 import { successorOf } from "../../core/graph/successor.ts";
 import { reach } from "../../core/graph/topology.ts";
-import { buildScene, type Drawable, type Scene, type SceneEdge } from "../../core/scene/scene.ts";
+import {
+  type Arranged,
+  arrangeScene,
+  isArrangedAlike,
+  isSettled,
+  type Room,
+  type Wishes,
+} from "../../core/scene/arrange.ts";
+import type { Drawable, Scene, SceneEdge } from "../../core/scene/scene.ts";
 import { usePreferences } from "./preferences.ts";
 import { select, useSelection } from "./selection.ts";
 import { readOnly } from "./store.ts";
@@ -25,7 +33,7 @@ interface ViewSettings {
 
 const WHOLE_DAG: ViewSettings = { collapsed: new Set(), focus: undefined };
 
-const store = createStore<ViewSettings & { scene: Scene | undefined }>(() => ({
+const store = createStore<ViewSettings & Partial<Arranged>>(() => ({
   ...WHOLE_DAG,
   scene: undefined,
 }));
@@ -38,7 +46,7 @@ export function drawnOf(dag: DagGraph): Drawable {
 }
 
 /** Scenes of the present graph by view settings, so that reopening a group puts everything back where it was. */
-const seen = new Map<string, Scene>();
+const seen = new Map<string, Arranged>();
 const MOST_SEEN = 8;
 
 function focused(dag: DagGraph, focus: Focus | undefined): Set<string> | undefined {
@@ -46,19 +54,59 @@ function focused(dag: DagGraph, focus: Focus | undefined): Set<string> | undefin
   return new Set(focus.directions.flatMap((direction) => [...reach(dag, [focus.task], direction).keys()]));
 }
 
-/** Cards stay near their places in `previous`. */
-function update(previous: Scene | undefined, changed?: Partial<ViewSettings>): void {
+/** What the canvas has to offer. `showsWhole` is false while the user looks at a part of the graph. */
+export interface Pane {
+  room: Room;
+  showsWhole: boolean;
+}
+
+let paneOf: (() => Pane | undefined) | undefined;
+
+export function attachPane(pane: typeof paneOf): void {
+  paneOf = pane;
+}
+
+function wishes(): Wishes {
+  const { direction, compactCards } = usePreferences.getState();
+  return { direction: direction ?? undefined, form: compactCards ? undefined : "full" };
+}
+
+/** Whether the present picture is dropped, may be arranged otherwise if it no longer suits the pane, or is kept. */
+type Continuity = "afresh" | "suit" | "keep";
+
+function update(continuity: Continuity, changed?: Partial<ViewSettings>): void {
   const dag = presentDag();
-  const { collapsed, focus } = { ...store.getState(), ...changed };
+  const { collapsed, focus, scene, weighedAt } = { ...store.getState(), ...changed };
   if (!dag) return store.setState({ collapsed, focus, scene: undefined });
-  const { direction } = usePreferences.getState();
-  const key = JSON.stringify([direction, [...collapsed].sort(), focus]);
-  const scene =
-    seen.get(key) ?? buildScene(drawnOf(dag), { direction, collapsed, only: focused(dag, focus) }, previous);
+  const before = scene && continuity !== "afresh" ? { scene, weighedAt } : undefined;
+  const pane = paneOf?.();
+  const isHeld = continuity === "keep" || !pane?.showsWhole;
+  const key = JSON.stringify([[...collapsed].sort(), focus]);
+  const arranged =
+    seen.get(key) ??
+    arrangeScene(
+      drawnOf(dag),
+      { collapsed, only: focused(dag, focus) },
+      wishes(),
+      pane?.room,
+      before && { ...before, isHeld },
+    );
   seen.delete(key);
-  if (seen.set(key, scene).size > MOST_SEEN) seen.delete(seen.keys().next().value!);
-  store.setState({ collapsed, focus, scene });
+  if (seen.set(key, arranged).size > MOST_SEEN) seen.delete(seen.keys().next().value!);
+  store.setState({ collapsed, focus, ...arranged });
   if (useSelection.getState().edge !== undefined && !selectedEdge()) select({}, "canvas");
+}
+
+/** Arranges the scene otherwise if it does not suit the room. */
+export function suitScene(room: Room): void {
+  const dag = presentDag();
+  const { collapsed, focus, scene, weighedAt } = store.getState();
+  if (!dag || !scene || isSettled({ scene, weighedAt }, room)) return;
+  const view = { collapsed, only: focused(dag, focus) };
+  const arranged = arrangeScene(drawnOf(dag), view, wishes(), room, { scene, weighedAt });
+  if (isArrangedAlike(scene, arranged.scene)) return store.setState({ weighedAt: arranged.weighedAt });
+  seen.clear();
+  store.setState(arranged);
 }
 
 export function selectedEdge(): SceneEdge | undefined {
@@ -78,7 +126,7 @@ export function selectedEdgesMeant(): MeantEdge[] {
 export function setCollapsed(groups: string[], collapse: boolean): void {
   const collapsed = new Set(store.getState().collapsed);
   for (const id of groups) collapse ? collapsed.add(id) : collapsed.delete(id);
-  update(store.getState().scene, { collapsed });
+  update("keep", { collapsed });
 }
 
 export function toggleCollapsed(group: string): void {
@@ -86,15 +134,14 @@ export function toggleCollapsed(group: string): void {
 }
 
 export function setFocus(focus: Focus | undefined): void {
-  const now = store.getState();
-  update(focus === now.focus ? now.scene : undefined, { focus });
+  update(focus === store.getState().focus ? "keep" : "afresh", { focus });
 }
 
 /** Sets what is drawn in place of each Dag, as while it is compared with another version. */
 export function drawInstead(drawn: typeof substitute): void {
   substitute = drawn;
   seen.clear();
-  update(store.getState().scene);
+  update("suit");
 }
 
 /** Selects a task or group, first opening whatever hides it. */
@@ -125,9 +172,13 @@ export function startScene(): void {
       !dags.some(({ id }) => id === before.dag?.id) &&
       !!dag?.tasks.some(({ id }) => store.getState().scene?.nodeOf.has(id));
     if (dag?.id === before.dag?.id || isRenamed())
-      return update(store.getState().scene, dag && before.dag && followed(before.dag, dag));
+      return update("suit", dag && before.dag && followed(before.dag, dag));
     store.setState({ scene: undefined });
-    update(undefined, WHOLE_DAG);
+    update("afresh", WHOLE_DAG);
   });
-  usePreferences.subscribe(({ direction }, before) => direction !== before.direction && update(undefined));
+  usePreferences.subscribe(({ direction, compactCards }, before) => {
+    if (direction === before.direction && compactCards === before.compactCards) return;
+    seen.clear();
+    update("afresh");
+  });
 }

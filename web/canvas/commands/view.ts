@@ -5,13 +5,14 @@ import {
   Map as MapIcon,
   Maximize,
   Rotate3d,
+  Rows3,
   X,
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
 import type { Command } from "../../commands/command.ts";
 import { soleGroup, soleTask } from "../../commands/context.ts";
-import { toggleDirection, togglePreference } from "../../state/preferences.ts";
+import { chooseDirection, togglePreference, usePreferences } from "../../state/preferences.ts";
 import { type Focus, setCollapsed, setFocus, toggleCollapsed, useScene } from "../../state/scene.ts";
 import { presentDag } from "../../state/workspace.ts";
 import { fit, zoomBy } from "../camera.ts";
@@ -65,7 +66,25 @@ export const viewCommands: Command[] = [
     title: "Turn: left to right, or top down",
     section,
     icon: Rotate3d,
-    perform: toggleDirection,
+    perform: () => chooseDirection(useScene.getState().scene?.direction === "TB" ? "LR" : "TB"),
+  },
+  {
+    id: "view.free-direction",
+    title: "Turn each Dag to suit its shape",
+    section,
+    icon: Rotate3d,
+    menus: ["canvas"],
+    applies: () => usePreferences.getState().direction !== null,
+    perform: () => chooseDirection(null),
+  },
+  {
+    id: "view.compact-cards",
+    title: "Allow or forbid compact cards",
+    section,
+    icon: Rows3,
+    menus: ["canvas"],
+    applies: () => useScene.getState().scene?.form !== "full" || !usePreferences.getState().compactCards,
+    perform: () => togglePreference("compactCards"),
   },
   {
     id: "view.minimap",

@@ -4,7 +4,6 @@ import { toDot } from "../../../core/export/dot.ts";
 import { toMermaid } from "../../../core/export/mermaid.ts";
 import type { Picture } from "../../../core/export/picture.ts";
 import { scenesToSvg } from "../../../core/export/svg.ts";
-import { usePreferences } from "../../state/preferences.ts";
 import { useRunOverlay } from "../../state/run-overlay.ts";
 import { drawnOf, useScene } from "../../state/scene.ts";
 import { caughtUp, useGraph } from "../../state/workspace.ts";
@@ -39,8 +38,8 @@ const svgOf = (picture: Picture): string =>
 const FORMATS = {
   svg: svgOf,
   png: (picture: Picture) => toPng(svgOf(picture)),
-  mmd: (picture: Picture) => toMermaid([picture], usePreferences.getState().direction),
-  dot: (picture: Picture) => toDot([picture], usePreferences.getState().direction),
+  mmd: (picture: Picture) => toMermaid([picture], useScene.getState().scene!.direction),
+  dot: (picture: Picture) => toDot([picture], useScene.getState().scene!.direction),
 };
 
 export type PictureFormat = keyof typeof FORMATS;
