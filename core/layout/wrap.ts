@@ -3,8 +3,13 @@
 import { SPACING } from "./spacing.ts";
 import type { Box, Layout, Route } from "./types.ts";
 
-/** More lines of edge than this running back side by side are too hard to follow. */
-const MOST_LANES = 3;
+export interface Wrap {
+  /** How long a line may be, along the flow. */
+  length: number;
+  /** How many edges may run back side by side. */
+  lanes: number;
+}
+
 const LANE_GAP = 10;
 const LINE_GAP = 22;
 
@@ -54,16 +59,19 @@ function cutAt(at: number, boxes: Box[], edges: Route[]): Cut | undefined {
       lanes.add(points[i + 1]!);
     }
   }
-  return lanes.size > MOST_LANES ? undefined : { at, lanes: [...lanes].sort((a, b) => b - a) };
+  return { at, lanes: [...lanes].sort((a, b) => b - a) };
 }
 
 /** Each line takes as much as fits in `length`, and more if it cannot be cut sooner. */
-function chooseCuts(layout: Layout, length: number): Cut[] {
+function chooseCuts(layout: Layout, { length, lanes }: Wrap): Cut[] {
   const { nodes, groups, edges, bounds } = layout;
   const boxes = boxesOf(layout);
   const blocks = [...nodes, ...groups];
   const places = new Set(blocks.flatMap(({ x, width }) => [x + width, x - SPACING.arrow]));
-  const possible = [...places].sort((a, b) => a - b).flatMap((at) => cutAt(at, boxes, edges) ?? []);
+  const possible = [...places]
+    .sort((a, b) => a - b)
+    .flatMap((at) => cutAt(at, boxes, edges) ?? [])
+    .filter((cut) => cut.lanes.length <= lanes);
   const cuts: Cut[] = [];
   for (let start = bounds.x; bounds.x + bounds.width - start > length; ) {
     const ahead = possible.filter(
@@ -80,8 +88,8 @@ function chooseCuts(layout: Layout, length: number): Cut[] {
   return cuts;
 }
 
-function wrapRows(layout: Layout, length: number): Layout {
-  const cuts = chooseCuts(layout, length);
+function wrapRows(layout: Layout, wrap: Wrap): Layout {
+  const cuts = chooseCuts(layout, wrap);
   if (cuts.length === 0) return layout;
   const { bounds } = layout;
   /** A point on a cut ends the line before it, but a box there starts the next. */
@@ -140,9 +148,7 @@ function wrapRows(layout: Layout, length: number): Layout {
   };
 }
 
-/** It cuts no group, so a line may be longer than `length`. The work grows with the square of the layout's size. */
-export function wrapLayout(layout: Layout, length: number): Layout {
-  return layout.input.direction === "LR"
-    ? wrapRows(layout, length)
-    : turned(wrapRows(turned(layout), length));
+/** It cuts no group, so a line may be longer than asked. The work grows with the square of the layout's size. */
+export function wrapLayout(layout: Layout, wrap: Wrap): Layout {
+  return layout.input.direction === "LR" ? wrapRows(layout, wrap) : turned(wrapRows(turned(layout), wrap));
 }

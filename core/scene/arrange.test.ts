@@ -1,36 +1,65 @@
-import { test } from "vitest";
-import { makeShape, SHAPE_NAMES } from "../../bench/shapes.ts";
-import { faultsOf } from "../layout/testing/faults.ts";
-import { drawableOf } from "../layout/testing/outline.ts";
-import { arrangeScene, zoomToFit } from "./arrange.ts";
+import { expect, test } from "vitest";
+import { sketch } from "../layout/testing/sketch.ts";
+import { arrangeScene, isArrangedAlike, READABLE_ZOOM, zoomToFit } from "./arrange.ts";
 
-test("x", () => {
-  const room = { width: 832, height: 718 };
-  let out = "";
-  for (const name of SHAPE_NAMES)
-    for (const n of [5, 8, 12, 16, 20, 25]) {
-      const t = {};
-      let min = 9,
-        f = new Set();
-      const t0 = performance.now();
-      for (let seed = 1; seed <= 40; seed++) {
-        const shape = makeShape(name, n, seed);
-        const dag = drawableOf({
-          ...shape,
-          edges: [
-            ...shape.dataEdges.map((e) => ({ ...e, kind: "data" })),
-            ...shape.orderEdges.map((e) => ({ ...e, kind: "order" })),
-          ],
-        });
-        const { scene } = arrangeScene(dag, {}, {}, room);
-        const z = zoomToFit(scene, room);
-        min = Math.min(min, z);
-        for (const x of faultsOf(scene.layout)) f.add(x);
-        const k =
-          scene.direction + scene.form + (scene.wrapAt ? "W" : "") + (z < 0.558 ? "!" : z < 0.773 ? "-" : "");
-        t[k] = (t[k] ?? 0) + 1;
-      }
-      out += `${name} ${n} ${min.toFixed(2)} ${((performance.now() - t0) / 40).toFixed(0)}ms ${JSON.stringify(t)} ${[...f].slice(0, 2)}\n`;
+const ROOM = { width: 850, height: 730 };
+const names = (count, stem = "step") => Array.from({ length: count }, (_, at) => `${stem}_${at}`);
+const chain = (count) => sketch(names(count).join(" > "));
+const fan = (count) => sketch(`start > ${names(count).join("|")} > end`);
+const arrange = (dag, before, { wishes = {}, room = ROOM } = {}) =>
+  arrangeScene(dag, {}, wishes, room, before);
+const look = ({ scene: { direction, form, wrap } }) => `${direction} ${form}${wrap ? " wrapped" : ""}`;
+
+test("the plainest arrangement that shows every detail is taken, and compact cards come last", () => {
+  expect([chain(3), chain(6), chain(20), fan(10), fan(23)].map((dag) => look(arrange(dag)))).toEqual([
+    "LR full",
+    "TB full",
+    "LR full wrapped",
+    "LR full",
+    "LR slim",
+  ]);
+});
+
+test("the direction follows the room", () => {
+  expect(look(arrange(chain(6), undefined, { room: { width: 1400, height: 300 } }))).toBe("LR full");
+  expect(look(arrange(chain(3), undefined, { room: { width: 300, height: 600 } }))).toBe("TB full");
+});
+
+test("a chosen direction, and a wish for full cards, win", () => {
+  expect(look(arrange(chain(6), undefined, { wishes: { direction: "LR" } }))).toBe("LR full wrapped");
+  expect(look(arrange(chain(3), undefined, { wishes: { direction: "TB" } }))).toBe("TB full");
+  expect(look(arrange(fan(23), undefined, { wishes: { form: "full" } }))).toBe("LR full");
+});
+
+test.each([chain, fan])(
+  "a growing Dag stays readable, and taking an edit back rearranges nothing (%#)",
+  (dagOf) => {
+    let shown = arrange(dagOf(1));
+    for (let count = 2; count <= 23; count++) {
+      const grown = arrange(dagOf(count), shown);
+      expect(zoomToFit(grown.scene, ROOM)).toBeGreaterThanOrEqual(READABLE_ZOOM);
+      expect(grown.scene.direction).toBe("LR");
+      const undone = arrange(dagOf(count - 1), grown);
+      shown = arrange(dagOf(count), undone);
+      expect(
+        [undone, shown].map(({ scene }) => isArrangedAlike(scene, grown.scene)),
+        `${count}`,
+      ).toEqual([true, true]);
     }
-  console.log(out);
-}, 100000);
+  },
+);
+
+test("a Dag that has shrunk gets its details back", () => {
+  expect(look(arrange(fan(12), arrange(fan(23))))).toBe("LR full");
+});
+
+test("a held arrangement stays, unless another Dag takes its place", () => {
+  const held = { ...arrange(fan(12)), isHeld: true };
+  expect(look(arrange(fan(23), held))).toBe("LR full");
+  expect(look(arrange(sketch(names(6, "other").join(" > ")), held))).toBe("TB full");
+});
+
+test("what cannot be read whole keeps its full cards", () => {
+  expect(arrange(fan(70)).scene.form).toBe("full");
+  expect(look(arrange(fan(150), arrange(fan(23))))).toBe("LR full");
+});

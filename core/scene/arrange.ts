@@ -28,7 +28,7 @@ export interface Arranged {
 /** The least height of a name on the screen, in pixels, with a little to spare for rounding. */
 const LEAST_NAME = 10.05;
 /** From the first zoom on, cards show their details. From the second on, their names can be read. */
-export const DETAILED_ZOOM = LEAST_NAME / NAME_SIZE.detailed;
+const DETAILED_ZOOM = LEAST_NAME / NAME_SIZE.detailed;
 export const READABLE_ZOOM = LEAST_NAME / NAME_SIZE.large;
 
 /** A Dag that is too large to be read whole opens at this zoom, on the fullest of so many places at its start. */
@@ -47,6 +47,13 @@ const WRAP_MARGIN = 72;
 export function zoomToFit({ layout: { bounds } }: Scene, { width, height }: Room): number {
   return Math.min(width / Math.max(bounds.width, 1), height / Math.max(bounds.height, 1));
 }
+
+export const showsDetails = (zoom: number, form: CardForm): boolean =>
+  form === "full" && zoom >= DETAILED_ZOOM;
+
+/** How high a task's name is on the screen. */
+export const nameSizeAt = (zoom: number, form: CardForm): number =>
+  zoom * (showsDetails(zoom, form) ? NAME_SIZE.detailed : NAME_SIZE.large);
 
 const GRADES = { unreadable: 0, compact: 1, namesOnly: 2, detailed: 3 };
 
@@ -67,7 +74,7 @@ export function isSettled({ scene, weighedAt }: Arranged, room: Room): boolean {
 }
 
 export function isArrangedAlike(a: Arrangement, b: Arrangement): boolean {
-  return a.direction === b.direction && a.form === b.form && a.wrapAt === b.wrapAt;
+  return a.direction === b.direction && a.form === b.form && a.wrap === b.wrap;
 }
 
 /** Mostly replaced, as when another Dag is pasted under the same id. */
@@ -103,16 +110,29 @@ export function openingView(scene: Scene, room: Room): Box | "whole" {
   return views.reduce((best, view) => (view.shown > best.shown ? view : best));
 }
 
+/** Each is made only while nothing of the grade that is `enough` has been found. */
+const ATTEMPTS = [
+  { form: "full", lanes: 1, enough: GRADES.detailed },
+  { form: "slim", lanes: 1, enough: GRADES.compact },
+  { form: "narrow", lanes: 1, enough: GRADES.compact },
+  // Edges that run back side by side are hard to follow, but better than names that cannot be read.
+  { form: "full", lanes: 3, enough: GRADES.compact },
+  { form: "slim", lanes: 8, enough: GRADES.compact },
+  { form: "narrow", lanes: 8, enough: GRADES.compact },
+] as const;
+type Attempt = (typeof ATTEMPTS)[number];
+
 type Build = (arrangement: Partial<Arrangement>, previous?: Scene) => Scene;
 
-function* wrapsOf(straight: Scene, room: Room, build: Build): Iterable<Scene> {
+function* wrapsOf(straight: Scene, room: Room, build: Build, lanes: number): Iterable<Scene> {
   const { direction, form, layout } = straight;
   const [along, across] =
     direction === "LR" ? (["width", "height"] as const) : (["height", "width"] as const);
   for (const zoom of WRAP_ZOOMS) {
-    const wrapAt = Math.floor(room[along] / zoom - WRAP_MARGIN);
-    if (layout.bounds[along] > wrapAt && layout.bounds[across] * zoom < room[across])
-      yield build({ direction, form, wrapAt }, straight);
+    const length = Math.floor(room[along] / zoom - WRAP_MARGIN);
+    if (layout.bounds[along] <= length || layout.bounds[across] * zoom >= room[across]) continue;
+    const wrapped = build({ direction, form, wrap: { length, lanes } }, straight);
+    if (wrapped.layout !== wrapped.unwrapped) yield wrapped;
   }
 }
 
@@ -121,7 +141,7 @@ function* candidates(
   build: Build,
   room: Room,
   wishes: Wishes,
-  form: CardForm,
+  { form, lanes }: Attempt,
   keep?: Direction,
 ): Iterable<Scene> {
   const directions: Direction[] = wishes.direction
@@ -133,10 +153,10 @@ function* candidates(
   for (const direction of directions) {
     const straight = build({ direction, form });
     yield straight;
-    if (keep) yield* wrapsOf(straight, room, build);
+    if (keep) yield* wrapsOf(straight, room, build, lanes);
     else straights.push(straight);
   }
-  for (const straight of straights) yield* wrapsOf(straight, room, build);
+  for (const straight of straights) yield* wrapsOf(straight, room, build, lanes);
 }
 
 /** A scene gives way only to one that is of a better grade, or else much larger. */
@@ -152,14 +172,16 @@ function bestScene(build: Build, room: Room, wishes: Wishes, present: Scene, isS
       (isShown || scene.form !== "full")
     )
       return false;
+    if (grade === GRADES.unreadable && scene.wrap && scene.wrap.lanes > 1) return false;
     if (grade !== GRADES.unreadable && isShown && best === present) return false;
     return zoomToFit(scene, room) > zoomToFit(best, room) * STEADINESS;
   };
   let best = present;
-  for (const form of wishes.form ? [wishes.form] : (["full", "slim", "narrow"] as const)) {
-    for (const scene of candidates(build, room, wishes, form, isShown ? present.direction : undefined)) {
-      if (gradeOf(best) >= gradeAt(1, form)) return best;
+  for (const attempt of ATTEMPTS) {
+    if (gradeOf(best) >= attempt.enough || (wishes.form && wishes.form !== attempt.form)) continue;
+    for (const scene of candidates(build, room, wishes, attempt, isShown ? present.direction : undefined)) {
       if (isBetter(scene, best)) best = scene;
+      if (gradeOf(best) >= attempt.enough) break;
     }
   }
   return best;
@@ -177,10 +199,10 @@ export function arrangeScene(
   before?: Arranged & { isHeld?: boolean },
 ): Arranged {
   const build: Build = (arrangement, previous) => buildScene(dag, { ...view, ...arrangement }, previous);
-  const { direction, form, wrapAt } = before?.scene ?? { ...wishes, wrapAt: undefined };
-  const scene = build({ direction, form, wrapAt }, before?.scene);
+  const { direction, form, wrap } = before?.scene ?? { ...wishes, wrap: undefined };
+  const scene = build({ direction, form, wrap }, before?.scene);
   if (scene.nodes.length > MOST_ARRANGED) {
-    const isPlain = scene.wrapAt === undefined && scene.form === "full";
+    const isPlain = scene.wrap === undefined && scene.form === "full";
     return { scene: isPlain ? scene : build({ direction: wishes.direction }), weighedAt: undefined };
   }
   if (before && isAnother(scene, before.scene)) return arrangeScene(dag, view, wishes, room);

@@ -73,7 +73,7 @@ export const CARD = {
 export const LONGEST_TITLE = 64;
 
 /** The icon and the padding beside a title. */
-const BESIDE_TITLE = { full: 46, compact: 38 };
+const BESIDE_TITLE = { full: 46, compact: 42 };
 export const LARGE_LINE = 20;
 /** In cells. A longer title or list of notes is broken. */
 const LONGEST_LINE = { detailed: 30, narrow: 11, notes: 34 };

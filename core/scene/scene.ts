@@ -9,7 +9,7 @@ import {
   type LayoutGroup,
   type Route,
 } from "../layout/types.ts";
-import { wrapLayout } from "../layout/wrap.ts";
+import { type Wrap, wrapLayout } from "../layout/wrap.ts";
 import {
   CARD,
   type Card,
@@ -30,8 +30,8 @@ import { placeReads, type SceneRead } from "./reads.ts";
 export interface Arrangement {
   direction: Direction;
   form: CardForm;
-  /** The length along the flow after which it goes on in a new line, as text does. */
-  wrapAt: number | undefined;
+  /** Where the flow goes on in a new line, as text does. */
+  wrap: Wrap | undefined;
 }
 
 export interface SceneOptions extends Partial<Arrangement> {
@@ -107,7 +107,7 @@ function groupsInUse(dag: Drawable, only: ReadonlySet<string> | undefined): Draw
 
 /** Lays out a Dag. Given the scene from before an edit, it moves as little as it can. */
 export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?: Scene): Scene {
-  const { direction = "LR", form = "full", wrapAt, collapsed, only } = options;
+  const { direction = "LR", form = "full", wrap, collapsed, only } = options;
   const style = { direction, form };
   const taskCard = cardMaker(usualIn(dag), style);
   const isLong = ({ name }: { name: string }): boolean => name.length > LONGEST_TITLE;
@@ -195,8 +195,7 @@ export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?:
   });
   const input = { direction, tight: form !== "full", nodes: boxes, groups, edges: links };
   const unwrapped = layoutGraph(input, previous?.unwrapped);
-  const layout =
-    wrapAt === undefined || nodes.length > MOST_ARRANGED ? unwrapped : wrapLayout(unwrapped, wrapAt);
+  const layout = wrap === undefined || nodes.length > MOST_ARRANGED ? unwrapped : wrapLayout(unwrapped, wrap);
   for (const [index, node] of nodes.entries()) node.box = layout.nodes[index]!;
   for (const [index, edge] of edges.entries()) edge.route = layout.edges[index]!;
   const frames = groups.map(({ id, title }, index): SceneGroup => {
@@ -209,5 +208,5 @@ export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?:
     return { id, title, box, ports };
   });
   const reads = placeReads(dag.reads ?? [], nodeOf, direction);
-  return { direction, form, wrapAt, nodes, groups: frames, edges, reads, nodeOf, layout, unwrapped };
+  return { direction, form, wrap, nodes, groups: frames, edges, reads, nodeOf, layout, unwrapped };
 }

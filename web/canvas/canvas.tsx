@@ -1,6 +1,6 @@
 import { Background, ReactFlow, useReactFlow, type Viewport, ViewportPortal } from "@xyflow/react";
 import { type CSSProperties, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
-import { DETAILED_ZOOM } from "../../core/scene/arrange.ts";
+import { showsDetails } from "../../core/scene/arrange.ts";
 import { useGraph, usePendingEdits } from "../state/workspace.ts";
 import { attachCamera, MAX_ZOOM, MIN_ZOOM, noteCameraMove, resizeCamera, useCamera } from "./camera.ts";
 import { useDrag } from "./drag.ts";
@@ -58,12 +58,12 @@ const VIEW_ONLY = {
 function Flow({ visible }: { visible: Visible }): ReactNode {
   const [{ x, y, zoom }] = useState(useCamera.getState);
   const glides = useCamera((camera) => camera.glides);
-  const isDetailed = useCamera(({ zoom }) => zoom >= DETAILED_ZOOM) && visible.scene.form === "full";
+  const isDetailed = useCamera(({ zoom }) => showsDetails(zoom, visible.scene.form));
   const motion = visible.scene.nodes.length <= MOST_ANIMATED ? `animated ${glides ? "glides" : ""}` : "";
   const dotted = useCamera((camera) => camera.zoom >= 0.4);
   return (
     <ReactFlow
-      className={`${motion} ${isDetailed ? "" : "brief-cards"}`}
+      className={`${motion} ${isDetailed ? "" : "brief-cards"} ${visible.scene.direction === "TB" ? "top-down" : ""}`}
       nodes={useFlowNodes(visible, isDetailed)}
       nodeTypes={NODE_TYPES}
       defaultViewport={{ x, y, zoom }}

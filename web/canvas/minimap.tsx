@@ -9,7 +9,7 @@ import { paintNodes, prepare } from "./paint.ts";
 const SIZE = { width: 112, height: 56 };
 
 /** Painted, since React Flow's own knows only the nodes that are in sight. */
-export function Minimap({ scene: newest }: { scene: Scene }): ReactNode {
+function Overview({ scene: newest }: { scene: Scene }): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const scene = useDeferredValue(newest);
   const run = useDeferredValue(useRunOverlay((overlay) => overlay.tasks));
@@ -42,7 +42,7 @@ export function Minimap({ scene: newest }: { scene: Scene }): ReactNode {
   };
   return (
     <div
-      className={`minimap ${contains(seen, bounds) ? "idle" : ""}`}
+      className="minimap"
       role="img"
       aria-label="Minimap"
       style={SIZE}
@@ -53,4 +53,10 @@ export function Minimap({ scene: newest }: { scene: Scene }): ReactNode {
       <div style={frame} />
     </div>
   );
+}
+
+/** With the whole graph in sight there is nowhere to go, and it could lie over a task. */
+export function Minimap({ scene }: { scene: Scene }): ReactNode {
+  const isNeeded = useCamera((camera) => !camera.fitted && !contains(sight(camera), scene.layout.bounds));
+  return isNeeded && <Overview scene={scene} />;
 }

@@ -14,7 +14,7 @@ import {
   type Room,
   type Wishes,
 } from "../../core/scene/arrange.ts";
-import type { Drawable, Scene, SceneEdge } from "../../core/scene/scene.ts";
+import type { Drawable, SceneEdge } from "../../core/scene/scene.ts";
 import { usePreferences } from "./preferences.ts";
 import { select, useSelection } from "./selection.ts";
 import { readOnly } from "./store.ts";
