@@ -1,7 +1,7 @@
 import { bucketBy } from "./buckets.ts";
 import type { Labels } from "./labels.ts";
 import { isLeftToRight, type LayeredGraph } from "./layered-graph.ts";
-import { SPACING, TIGHT } from "./spacing.ts";
+import { spacingOf } from "./spacing.ts";
 import { GROUP_HEADER } from "./types.ts";
 
 /** Main positions. Edges bend only between one column's `exit` and the next one's `entry`, where no node is. */
@@ -15,20 +15,18 @@ export interface Columns {
   end: Float64Array;
 }
 
-/** A gap widens in steps of this size as its edges get steeper, so that most edits leave it alone. */
-const WIDENING_STEP = 16;
-
 export function placeColumns(graph: LayeredGraph, cross: Float64Array, labels: Labels): Columns {
   const { input, links, parent, first, last, firstGroup, firstTrack, columnCount } = graph;
+  const spacing = spacingOf(input);
   const horizontal = isLeftToRight(graph);
   const main = horizontal ? "width" : "height";
 
   // How far each group starts before the nodes of its first column.
   const lead = new Float64Array(firstTrack);
-  const columnLead = new Float64Array(columnCount).fill(SPACING.arrow);
+  const columnLead = new Float64Array(columnCount).fill(spacing.arrow);
   for (let group = firstTrack - 1; group >= firstGroup; group--) {
     const outer = parent[group]!;
-    lead[group]! += horizontal ? SPACING.padding : GROUP_HEADER + SPACING.belowTitle;
+    lead[group]! += horizontal ? spacing.padding : GROUP_HEADER + spacing.belowTitle;
     columnLead[first[group]!] = Math.max(columnLead[first[group]!]!, lead[group]!);
     if (outer >= 0 && first[outer] === first[group]) lead[outer] = Math.max(lead[outer]!, lead[group]!);
   }
@@ -72,13 +70,13 @@ export function placeColumns(graph: LayeredGraph, cross: Float64Array, labels: L
       const group = ending.members[j]!;
       start[group] = nodeStart[first[group]!]! - lead[group]!;
       const title = horizontal ? input.groups[group - firstGroup]!.minWidth : 0;
-      end[group] = Math.max(Math.max(end[group]!, least) + SPACING.padding, start[group]! + title);
+      end[group] = Math.max(Math.max(end[group]!, least) + spacing.padding, start[group]! + title);
       cursor = Math.max(cursor, enclose(group));
     }
     exit[column] = cursor;
-    const widening = WIDENING_STEP * Math.floor(Math.sqrt(climb[column]!) / 6);
-    const leastCurve = !input.tight ? SPACING.curve : climb[column]! > 1 ? TIGHT.curve : TIGHT.straight;
-    const curve = Math.min(leastCurve + Math.max(0, widening - WIDENING_STEP), SPACING.widestCurve);
+    const widening = spacing.widening * Math.floor(Math.sqrt(climb[column]!) / 6);
+    const leastCurve = climb[column]! > 1 ? spacing.curve : spacing.straight;
+    const curve = Math.min(leastCurve + Math.max(0, widening - spacing.widening), spacing.widestCurve);
     band[column] = cursor + curve;
     cursor = band[column]! + labels.band[column]! + (labels.bendsAfter[column] ? curve : 0);
   }

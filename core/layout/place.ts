@@ -4,7 +4,7 @@ import { centreFans } from "./centre.ts";
 import { isLeftToRight, type LayeredGraph } from "./layered-graph.ts";
 import { liftToSiblings } from "./nesting.ts";
 import { separate, siblingsOf } from "./separation.ts";
-import { SPACING } from "./spacing.ts";
+import { spacingOf } from "./spacing.ts";
 import { tidy } from "./tidy.ts";
 import { GROUP_HEADER } from "./types.ts";
 
@@ -28,6 +28,7 @@ export function place(graph: LayeredGraph, sequence: Int32Array): Float64Array {
   );
   const position = new Float64Array(graph.itemCount);
   const siblingIndex = new Int32Array(graph.itemCount);
+  const spacing = spacingOf(graph.input);
   const horizontal = isLeftToRight(graph);
 
   const leaving = new Int32Array(graph.itemCount);
@@ -79,7 +80,7 @@ export function place(graph: LayeredGraph, sequence: Int32Array): Float64Array {
     if (items.length < 2) return items.length === 0 ? 0 : thickness[items[0]!]!;
     for (let i = 0; i < items.length; i++) siblingIndex[items[i]!] = i;
     const siblings = siblingsOf(graph, items);
-    const rules = separate(siblings, graph.input.tight);
+    const rules = separate(siblings, spacing);
     const ties = tiesOf(bucket(linksOf, scope));
     const placed = align(siblings, rules, ties);
     tidy(placed, siblings, rules, ties);
@@ -93,9 +94,9 @@ export function place(graph: LayeredGraph, sequence: Int32Array): Float64Array {
     const items = bucket(members, group);
     const content = arrange(group, items);
     const size = horizontal
-      ? GROUP_HEADER + SPACING.belowTitle + content + SPACING.padding
-      : Math.max(content + 2 * SPACING.padding, graph.input.groups[group]!.minWidth);
-    const inset = horizontal ? GROUP_HEADER + SPACING.belowTitle : (size - content) / 2;
+      ? GROUP_HEADER + spacing.belowTitle + content + spacing.padding
+      : Math.max(content + 2 * spacing.padding, graph.input.groups[group]!.minWidth);
+    const inset = horizontal ? GROUP_HEADER + spacing.belowTitle : (size - content) / 2;
     thickness[firstGroup + group] = size;
     for (let i = 0; i < items.length; i++) position[items[i]!]! += inset;
   }

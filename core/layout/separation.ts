@@ -1,6 +1,6 @@
 import { type Buckets, bucketBy } from "./buckets.ts";
 import type { LayeredGraph } from "./layered-graph.ts";
-import { SPACING, TIGHT } from "./spacing.ts";
+import type { Spacing } from "./spacing.ts";
 
 /** Siblings to be placed together, numbered from 0 in their cross order. */
 export interface Siblings {
@@ -57,7 +57,7 @@ export interface Separation {
 /** At most two rules for each sibling, however many columns it spans. */
 export function separate(
   { count, thickness, isTrack, starting, ending }: Siblings,
-  tight = false,
+  spacing: Spacing,
 ): Separation {
   const rules: Separation = {
     upper: [],
@@ -66,7 +66,6 @@ export function separate(
     passingStart: new Int32Array(count),
     passingEnd: new Int32Array(count),
   };
-  const spacing = tight ? TIGHT : SPACING;
   const clearances = [spacing.node, spacing.nodeToTrack, spacing.track];
   const keepApart = (upper: number, lower: number): void => {
     rules.upper.push(upper);

@@ -12,6 +12,8 @@ export interface Wrap {
 
 const LANE_GAP = 10;
 const LINE_GAP = 22;
+/** Sums of fractional sizes differ by less than this. */
+const SLACK = 1e-3;
 
 /** A place along the flow where nothing lies but straight edges, and their cross positions, last first. */
 interface Cut {
@@ -47,15 +49,17 @@ const boxesOf = ({ nodes, groups, edges }: Layout): Box[] => [
 ];
 
 function cutAt(at: number, boxes: Box[], edges: Route[]): Cut | undefined {
-  if (boxes.some(({ x, width }) => x < at && at < x + width)) return undefined;
+  if (boxes.some(({ x, width }) => x < at - SLACK && at + SLACK < x + width)) return undefined;
   const lanes = new Set<number>();
   for (const { points } of edges) {
+    const toPort = points[points.length - 2]! - at;
+    if (toPort > -SLACK && toPort < SPACING.arrow - SLACK) return undefined;
     for (let i = 0; i + 3 < points.length; i += 2) {
       // An edge that closes a cycle runs back already.
       if (points[i + 2]! < points[i]!) return undefined;
-      if (points[i]! > at || points[i + 2]! <= at) continue;
-      const isInsideBend = points[i]! < at && Math.abs(points[i + 3]! - points[i + 1]!) > 1e-3;
-      if (isInsideBend || (i + 4 === points.length && points[i + 2]! - at < SPACING.arrow)) return undefined;
+      if (points[i]! > at + SLACK || points[i + 2]! <= at + SLACK) continue;
+      const isInsideBend = points[i]! < at - SLACK && Math.abs(points[i + 3]! - points[i + 1]!) > SLACK;
+      if (isInsideBend) return undefined;
       lanes.add(points[i + 1]!);
     }
   }
@@ -93,8 +97,8 @@ function wrapRows(layout: Layout, wrap: Wrap): Layout {
   if (cuts.length === 0) return layout;
   const { bounds } = layout;
   /** A point on a cut ends the line before it, but a box there starts the next. */
-  const lineOfPoint = (x: number): number => cuts.filter(({ at }) => at < x).length;
-  const lineOfBox = ({ x }: Box): number => cuts.filter(({ at }) => at <= x).length;
+  const lineOfPoint = (x: number): number => cuts.filter(({ at }) => at + SLACK < x).length;
+  const lineOfBox = ({ x }: Box): number => cuts.filter(({ at }) => at - SLACK <= x).length;
 
   const spans = [undefined, ...cuts].map((before, line) => [
     ...(before?.lanes ?? []),

@@ -119,6 +119,7 @@ const ATTEMPTS = [
   { form: "full", lanes: 3, enough: GRADES.compact },
   { form: "slim", lanes: 8, enough: GRADES.compact },
   { form: "narrow", lanes: 8, enough: GRADES.compact },
+  { form: "narrowest", lanes: 8, enough: GRADES.compact },
 ] as const;
 type Attempt = (typeof ATTEMPTS)[number];
 

@@ -95,21 +95,24 @@ test("long names keep the part that differs", () => {
   expect(cardsOf(names.map((name) => ({ name }))).map((card) => card.title)).toEqual(titles);
 });
 
-test.each(["full", "slim", "narrow"])("a %s card has room for its whole name in large type", (form) => {
-  const names = [
-    "a",
-    "transform",
-    "x".repeat(60),
-    "売上を集計する_毎日",
-    "😀".repeat(20),
-    "a_b-c.D__e".repeat(6),
-  ];
-  for (const { title, largeLines, width, height } of cardsOf(
-    names.map((name) => ({ name })),
-    { form },
-  )) {
-    expect(largeLines.join("")).toBe(title);
-    expect(widestOf(largeLines) * CELL * NAME_SIZE.large).toBeLessThan(width - 32);
-    expect(largeLines.length * LARGE_LINE).toBeLessThan(height);
-  }
-});
+test.each(["full", "slim", "narrow", "narrowest"])(
+  "a %s card has room for its whole name in large type",
+  (form) => {
+    const names = [
+      "a",
+      "transform",
+      "x".repeat(60),
+      "売上を集計する_毎日",
+      "😀".repeat(20),
+      "a_b-c.D__e".repeat(6),
+    ];
+    for (const { title, largeLines, width, height } of cardsOf(
+      names.map((name) => ({ name })),
+      { form },
+    )) {
+      expect(largeLines.join("")).toBe(title);
+      expect(widestOf(largeLines) * CELL * NAME_SIZE.large).toBeLessThan(width - 32);
+      expect(largeLines.length * LARGE_LINE).toBeLessThan(height);
+    }
+  },
+);

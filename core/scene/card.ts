@@ -23,7 +23,7 @@ export interface InputRow {
 }
 
 /** A full card has room for its details. The others hold only the name: on one line, or on several short ones. */
-export type CardForm = "full" | "slim" | "narrow";
+export type CardForm = "full" | "slim" | "narrow" | "narrowest";
 
 export interface CardStyle {
   direction: Direction;
@@ -76,7 +76,8 @@ export const LONGEST_TITLE = 64;
 const BESIDE_TITLE = { full: 46, compact: 42 };
 export const LARGE_LINE = 20;
 /** In cells. A longer title or list of notes is broken. */
-const LONGEST_LINE = { detailed: 30, narrow: 11, notes: 34 };
+const LONGEST_LINE = { detailed: 30, slim: Infinity, narrow: 11, narrowest: 7, notes: 34 };
+const MOST_LINES = 5;
 const PORT_PITCH = { full: 20, compact: 12 };
 /** Kept free for a type, which is known only later and must not move anything. */
 const TYPE_CELLS = 6;
@@ -153,10 +154,11 @@ function fullBody({ title, caption, notes, inputs, outputs }: Face): Body {
 export const hasRoomUnderLargeName = ({ form, largeLines, height }: Card): boolean =>
   form === "full" && height >= (largeLines.length + 1) * LARGE_LINE + 4;
 
-function compactBody({ title, inputs, outputs }: Face, { direction, form }: CardStyle): Body {
+function compactBody({ title, inputs, outputs }: Face, direction: Direction, longestLine: number): Body {
   const lines = breakName(
     title,
-    form === "slim" ? 1 : Math.min(4, Math.ceil(textCells(title) / LONGEST_LINE.narrow)),
+    Math.min(MOST_LINES, Math.ceil(textCells(title) / longestLine)),
+    longestLine + 1,
   );
   const portRoom =
     direction === "LR" ? (Math.max(inputs.length, outputs.length) + 1) * PORT_PITCH.compact + 8 : 0;
@@ -167,7 +169,7 @@ function compactBody({ title, inputs, outputs }: Face, { direction, form }: Card
 
 function sized(face: Face, takesInputs: boolean, style: CardStyle): Card {
   const { direction, form } = style;
-  const body = form === "full" ? fullBody(face) : compactBody(face, style);
+  const body = form === "full" ? fullBody(face) : compactBody(face, direction, LONGEST_LINE[form]);
   const { header, height } = body;
   const entries: PortName[] = face.inputs.map(({ name }) => `input:${name}` as const);
   if (takesInputs) entries.push("new-input");

@@ -46,13 +46,23 @@ export function shortenApart(names: Iterable<string>, longest: number): Map<stri
   return titles;
 }
 
-/** A word with the marks after it, or a slice of one that is too long for any line. */
-const WORD = /[\p{Lu}\p{N}]{0,14}[^\p{Lu}_.\- …]{1,14}[_.\- …]{0,3}|[^_.\- …]{1,14}[_.\- …]{0,3}|./gsu;
+/** A word with the marks after it. */
+const WORD = /[\p{Lu}\p{N}]*[^\p{Lu}_.\- …]+[_.\- …]*|[^_.\- …]+[_.\- …]*|./gsu;
+const LONGEST_WORD = 16;
+
+/** In equal parts of at most `longest` characters. */
+function sliced(word: string, longest: number): string[] {
+  if (word.length <= longest) return [word];
+  const letters = [...word];
+  const count = Math.ceil(letters.length / longest);
+  const size = Math.ceil(letters.length / count);
+  return Array.from({ length: count }, (_, at) => letters.slice(at * size, (at + 1) * size).join(""));
+}
 
 /** Breaks a name between its words into at most `count` lines, the longest as short as it can be. */
-export function breakName(name: string, count: number): string[] {
+export function breakName(name: string, count: number, longestWord = LONGEST_WORD): string[] {
   if (count < 2) return [name];
-  const words = name.match(WORD) ?? [];
+  const words = (name.match(WORD) ?? []).flatMap((word) => sliced(word, longestWord));
   for (let room = Math.ceil(textCells(name) / count); ; room++) {
     const lines = [""];
     for (const word of words) {
