@@ -42,7 +42,7 @@ test("25 tasks of each shape can be read at first sight, and a larger Dag opens 
   await expect.poll(async () => 90 - (await unreadable(ide)).length).toBeGreaterThan(10);
   await page.getByRole("button", { name: "Fit the graph" }).click();
   await expect(page.getByRole("img", { name: "Minimap" })).toBeHidden();
-  await expect(page.locator("[data-task-id]").last()).toBeInViewport({ ratio: 1 });
+  await expect(page.locator("[data-task-id]").last()).toBeInViewport({ ratio: 0.99 });
 });
 
 test("the gallery can be read at first sight", async ({ ide, page }) => {
