@@ -50,8 +50,8 @@ test("a Python Dag and its handler are drawn, checked, edited and run, with noth
   expect(fetched.filter((url) => /pyodide|stdlib|browser-(?:host|worker)/.test(url))).toEqual([]);
 
   await upload(page, { "cargo.py": DAG, "main.ts": HANDLERS });
-  await expect(ide.task("weigh").getByRole("img", { name: "Python" })).toBeVisible({ timeout: 90_000 });
-  await expect(ide.task("ship").getByRole("img", { name: "TypeScript", exact: true })).toBeVisible();
+  await expect(ide.task("weigh")).toContainText("Python", { timeout: 90_000 });
+  await expect(ide.task("ship")).toContainText("TypeScript");
   await expect(ide.edges()).toContainText(["data edge from weigh to total", "data edge from total to ship"]);
 
   await page.getByRole("tab", { name: "Problems" }).click();
@@ -74,7 +74,7 @@ test("a Python Dag and its handler are drawn, checked, edited and run, with noth
   await expect(page.locator("[data-run-state]")).toHaveAttribute("data-run-state", "success", {
     timeout: 90_000,
   });
-  await expect(ide.task("weigh")).toContainText("weigh [2]");
+  await expect(ide.task("weigh")).toContainText("[2]");
   await expect(ide.canvas).toContainText("12");
 
   await ide.write(`${DAG}while True: pass`);

@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo, useState } from "react";
 import type { Task } from "../../core/graph/graph.ts";
 import { dependencyOrder } from "../../core/graph/outline.ts";
-import { KIND_ICONS } from "../canvas/cards.tsx";
+import { kindOf } from "../../core/scene/kind.ts";
+import { KIND_ICONS } from "../canvas/kind-icons.ts";
 import { useRunOverlay } from "../state/run-overlay.ts";
 import { goTo } from "../state/scene.ts";
 import { useSelection } from "../state/selection.ts";
@@ -42,7 +43,7 @@ export function TaskList(): ReactNode {
       >
         {(index) => {
           const { node, depth } = rows[index]!;
-          const Icon = KIND_ICONS["kind" in node ? node.kind : "group"];
+          const Icon = KIND_ICONS["kind" in node ? kindOf(node) : "group"];
           const style = { paddingLeft: 10 + (filter ? 0 : depth * 12) };
           return (
             <button

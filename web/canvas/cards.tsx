@@ -17,8 +17,6 @@ import { STATE_ICONS, StateBadge, stateColour } from "../ui/state-badge.tsx";
 import { useDrag } from "./drag.ts";
 import { KIND_ICONS } from "./kind-icons.ts";
 
-export { KIND_ICONS };
-
 const PORT_HINTS: Partial<Record<PortName, string>> = {
   before: "Drag to a task that must wait for this one",
   after: "Drag to a task that this one must wait for",

@@ -23,11 +23,18 @@ import { isSmall, updateVisible } from "./visible.ts";
 const LEAST_ZOOM_TO_STAY = 0.45;
 const PORT_REACH = 12;
 
+/** A fitted graph is not wholly in sight once a panel has opened over it. */
+function isKeptWhole(scene: Scene | undefined): boolean {
+  const seen = sight();
+  const isCovered = scene && isSmall(scene) && !scene.nodes.every(({ box }) => contains(seen, box));
+  return useCamera.getState().fitted && !isCovered;
+}
+
 /** A small graph that was wholly in sight stays so. Otherwise only a new task moves the view. */
 function keepInSight(scene: Scene, before: Scene): void {
   const seen = sight();
   const hidden = scene.nodes.filter(({ box }) => !contains(seen, grown(box, PORT_REACH)));
-  const wasWhole = useCamera.getState().fitted || contains(seen, before.layout.bounds);
+  const wasWhole = isKeptWhole(before) || contains(seen, before.layout.bounds);
   if (hidden.length > 0 && wasWhole && isSmall(scene)) return showWhole(true);
   const added = hidden.find(({ card }) => !before.nodeOf.has(card.id));
   if (added && !wasWhole) bringIntoSight(added.box);
@@ -59,7 +66,7 @@ function followResize(before: Camera): void {
 export function followScene(): () => void {
   attachPane(() => {
     const free = room();
-    return free && { room: free, showsWhole: useCamera.getState().fitted };
+    return free && { room: free, showsWhole: isKeptWhole(useScene.getState().scene) };
   });
   const stops = [
     () => attachPane(undefined),

@@ -57,6 +57,6 @@ function Overview({ scene: newest }: { scene: Scene }): ReactNode {
 
 /** With the whole graph in sight there is nowhere to go, and it could lie over a task. */
 export function Minimap({ scene }: { scene: Scene }): ReactNode {
-  const isNeeded = useCamera((camera) => !camera.fitted && !contains(sight(camera), scene.layout.bounds));
+  const isNeeded = useCamera((camera) => !contains(sight(camera), scene.layout.bounds));
   return isNeeded && <Overview scene={scene} />;
 }

@@ -1,13 +1,14 @@
 import { Ellipsis, type LucideIcon, Spline, Workflow } from "lucide-react";
 import { memo, type ReactNode, useDeferredValue } from "react";
 import { type DagGraph, edgeKey, type Group, type Task } from "../../core/graph/graph.ts";
+import { kindOf } from "../../core/scene/kind.ts";
 import type { SceneEdge } from "../../core/scene/scene.ts";
 import { plural } from "../../core/words.ts";
 import { OPERATOR_OPTIONS } from "../../sdk/operators.ts";
 import { DAG_OPTIONS, TASK_OPTIONS } from "../../sdk/options.ts";
-import { KIND_ICONS } from "../canvas/cards.tsx";
 import { rename } from "../canvas/creating.ts";
 import { EDGE_MEANINGS } from "../canvas/edge-layer.tsx";
+import { KIND_ICONS } from "../canvas/kind-icons.ts";
 import type { MenuId } from "../commands/command.ts";
 import { commandsIn } from "../commands/commands.ts";
 import { CommandButton, CommandMenu } from "../commands/views.tsx";
@@ -118,7 +119,7 @@ function TaskView({ dag, task }: { dag: DagGraph; task: Task }): ReactNode {
       : {};
   return (
     <>
-      <Title icon={KIND_ICONS[kind]} menu="task">
+      <Title icon={KIND_ICONS[kindOf(task)]} menu="task">
         <TextField
           className="mono name"
           aria-label="Task id"

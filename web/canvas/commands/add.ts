@@ -5,9 +5,9 @@ import { needsWriter, shownDag, soleGroup } from "../../commands/context.ts";
 import { performWithText } from "../../state/gestures.ts";
 import { askText } from "../../state/questions.ts";
 import { showDag, useDocuments, useGraph } from "../../state/workspace.ts";
-import { KIND_ICONS } from "../cards.tsx";
 import { freshName } from "../connection.ts";
 import { make } from "../creating.ts";
+import { KIND_ICONS } from "../kind-icons.ts";
 
 function addTask(kind: TaskKind, base: string, spec?: Record<string, JsonValue>): Promise<void> {
   // The SDK has no deciders in groups.
