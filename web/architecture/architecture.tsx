@@ -60,6 +60,10 @@ export default function Architecture(): ReactNode {
   const picture = usePicture();
   useEffect(() => useRun.subscribe(() => showExplanation(undefined)), []);
   useEffect(() => keepAttention(showHere), []);
+  // Upright, it is higher than the lower panel.
+  useEffect(() => {
+    if (upright && useArchitecture.getState().size === "panel") showArchitecture({ size: "pane" });
+  }, [upright]);
   const choices = CHOICES[layout];
   const chosen = choices.includes(detail) ? detail : choices[0];
   return (

@@ -1,6 +1,5 @@
 // A lesson takes room from the other panes, which take turns where they do not all fit.
 
-import { showArchitecture } from "../architecture/store.ts";
 import { arrange, setCodeOpen, showDockTab, usePanels } from "../state/panels.ts";
 import { enlargement } from "../state/view-mode.ts";
 import { isNarrow } from "../state/window-width.ts";
@@ -23,7 +22,5 @@ function makeRoomForArchitecture(): void {
 export function showEvidence(tab: string): void {
   if (isNarrow()) arrange("graph");
   showDockTab(tab);
-  if (tab !== "architecture") return;
-  makeRoomForArchitecture();
-  if (isNarrow()) showArchitecture({ size: "pane" });
+  if (tab === "architecture") makeRoomForArchitecture();
 }

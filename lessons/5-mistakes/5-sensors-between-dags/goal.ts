@@ -3,7 +3,7 @@ import type { Goal, Question, Setup } from "../../goal.ts";
 import type { Graph } from "../../outcome.ts";
 
 // The sandbox does not run the sensor, so the run is stopped before it is taken to succeed.
-export const setup: Setup = { dag: "report", tab: "problems", pauseAt: 0 };
+export const setup: Setup = { dag: "report", pauseAt: 0 };
 
 const HOUR = 3600;
 

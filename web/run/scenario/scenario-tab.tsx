@@ -60,9 +60,11 @@ function Verdict({ session, dagId }: { session: Session; dagId: string }): React
     .filter(Boolean)
     .join(" ");
   return (
-    <span className={`clip ${unmet[0] ? "tone-error" : judged[0] ? "tone-done" : "muted"}`} title={message}>
-      {message}
-    </span>
+    message && (
+      <p className={`test-verdict ${unmet[0] ? "tone-error" : judged[0] ? "tone-done" : "muted"}`}>
+        {message}
+      </p>
+    )
   );
 }
 
@@ -113,10 +115,10 @@ export function ScenarioTab(): ReactNode {
         <CommandButton id="scenario.save" look="quiet" />
         <CommandButton id="scenario.load" look="quiet" />
         <span className="spacer" />
-        {run && session?.atRest && <Verdict session={session} dagId={run.dagId} />}
         <CommandButton id="scenario.edit" />
         <CommandButton id="scenario.empty" />
       </div>
+      {run && session?.atRest && <Verdict session={session} dagId={run.dagId} />}
       <div className="split">
         <div className="main">
           <WhatIfs scenario={scenario} inForce={scenarioInForce()} />

@@ -155,7 +155,7 @@ function dagEntries(dagId: string, part: DagScenario): Entry[] {
     ...actions.map((action, index) => entry(actionWords(action), "actions", index)),
     expect &&
       entry(
-        `Expect ${expect.state ?? "any end"}, and the ${expect.returns ? "states or results" : "states"} of ${plural(Object.keys({ ...expect.tasks, ...expect.returns }).length, "task")}`,
+        `Expect ${expect.state ?? "any end"}${expect.tasks || expect.returns ? `, and the ${expect.returns ? "states or results" : "states"} of ${plural(Object.keys({ ...expect.tasks, ...expect.returns }).length, "task")}` : ""}`,
         "expect",
       ),
   ].flatMap((each) => each || []);
