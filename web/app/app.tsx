@@ -3,6 +3,7 @@
 import { type ComponentType, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { Group, Panel, type PanelImperativeHandle, Separator } from "react-resizable-panels";
 import { Canvas } from "../canvas/canvas.tsx";
+import { useProject } from "../projects/current.ts";
 import { useOverview } from "../state/overview.ts";
 import { setCodeOpen, usePanels } from "../state/panels.ts";
 import { dockShare, useWindowWidth } from "../state/window-width.ts";
@@ -72,7 +73,8 @@ function useRoomForLesson(isNarrow: boolean): void {
 /** A lesson narrows both panes, and its graph is small, so the code gets more of what is left. */
 function useWiderCode(isNarrow: boolean): (panel: PanelImperativeHandle | null) => void {
   const [code, setCode] = useState<PanelImperativeHandle | null>(null);
-  const isWider = usePanels(({ sidebar }) => sidebar === "learn") && !isNarrow;
+  const isLesson = useProject(({ home }) => home?.id.startsWith("lesson:"));
+  const isWider = usePanels(({ sidebar }) => sidebar === "learn") && isLesson && !isNarrow;
   useEffect(() => {
     if (!isWider || !code) return;
     const before = code.getSize().asPercentage;

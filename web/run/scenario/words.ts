@@ -153,12 +153,14 @@ function dagEntries(dagId: string, part: DagScenario): Entry[] {
     paused && entry(`${quote(dagId)} is paused`, "paused"),
     ...Object.entries(tasks).map(([id, script]) => entry(`${quote(id)} ${scriptWords(script)}`, "tasks", id)),
     ...actions.map((action, index) => entry(actionWords(action), "actions", index)),
-    expect &&
-      entry(
-        `Expect ${expect.state ?? "any end"}${expect.tasks || expect.returns ? `, and the ${expect.returns ? "states or results" : "states"} of ${plural(Object.keys({ ...expect.tasks, ...expect.returns }).length, "task")}` : ""}`,
-        "expect",
-      ),
+    expect && entry(expectationWords(expect), "expect"),
   ].flatMap((each) => each || []);
+}
+
+function expectationWords({ state, tasks, returns }: NonNullable<DagScenario["expect"]>): string {
+  const count = Object.keys({ ...tasks, ...returns }).length;
+  const ofTasks = `, and the ${returns ? "states or results" : "states"} of ${plural(count, "task")}`;
+  return `Expect ${state ?? "any end"}${count > 0 ? ofTasks : ""}`;
 }
 
 /** All but its Variables, Connections and HTTP answers. */
