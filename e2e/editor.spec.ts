@@ -74,6 +74,7 @@ test("pasted Python gets a file, colours, Format and completion, each loaded onl
   const colourOf = (text) =>
     ide.editor.getByText(text, { exact: true }).evaluate((word) => getComputedStyle(word).color);
   await expect(async () => expect(await colourOf("pass")).toBe(await colourOf("with"))).toPass();
+  expect(await colourOf("pass")).not.toBe(await colourOf("schedule"));
   expect((await loaded()).filter((name) => /grammars/.test(name))).toHaveLength(1);
 
   await page.keyboard.press("Shift+Alt+F");
@@ -88,10 +89,17 @@ test("pasted Python gets a file, colours, Format and completion, each loaded onl
     await page.keyboard.press("Tab");
   }
   await page.keyboard.type('"made');
-  await ide.command("pasted");
   await ide.task("made").waitFor();
   await ide.command("daily-sales.ts");
   expect(await ide.text()).toBe(script);
+});
+
+test("code has colours on a machine that is never idle", async ({ ide, page }) => {
+  await page.addInitScript(() => (globalThis.requestIdleCallback = () => 0));
+  await ide.open();
+  await upload(page, { "a.py": "import json\nx = json\n" });
+  await expect(ide.editor).toContainText("x = json");
+  await expect(ide.editor.getByText("import", { exact: true })).toHaveCSS("color", "rgb(124, 58, 173)");
 });
 
 test("the palette leads from a newcomer's words to what they mean", async ({ ide, page }) => {

@@ -11,6 +11,7 @@ import { SEARCH_WORDS } from "../commands/search-words.ts";
 import { FIND_TAB, openFind } from "../editor/find/query.ts";
 import { wantOption } from "../inspector/wanted-option.ts";
 import { openDag, openFile } from "../state/code-links.ts";
+import { leaveOverview } from "../state/overview.ts";
 import { setCodeOpen, showDockTab, showSidebarTab } from "../state/panels.ts";
 import { askPick, type PickItem } from "../state/questions.ts";
 import { goTo } from "../state/scene.ts";
@@ -35,6 +36,7 @@ const ASKING = new Map([
 const FIND_PREFIX = "find:";
 
 function show(dag: DagGraph, id: string): void {
+  leaveOverview();
   showDag(dag.id);
   goTo(id);
   focusCanvas();

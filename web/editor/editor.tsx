@@ -23,6 +23,8 @@ type CodeEditor = monaco.editor.IStandaloneCodeEditor;
 const FONT = '"JetBrains Mono Variable", ui-monospace, monospace';
 const FLASH_MS = 1_600;
 const MOST_FLASHES = 200;
+/** Up to this many letters, such as a match, are scrolled to sideways too. */
+const SHORT_RANGE = 40;
 
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   model: null,
@@ -63,6 +65,8 @@ function followActiveFile(editor: CodeEditor): () => void {
     if (shown) views.set(shown, editor.saveViewState());
     editor.setModel(wanted);
     if (wanted) editor.restoreViewState(views.get(wanted) ?? null);
+    // Else Monaco colours the lines in sight only when the page is idle, which a busy machine never is.
+    editor.handleInitialized?.();
   };
   show();
   const remember = (): unknown => editor.getModel() && views.set(editor.getModel()!, editor.saveViewState());
@@ -85,6 +89,8 @@ function selectShownCode(editor: CodeEditor): void {
     monaco.Selection.fromPositions(focus ? start : monaco.Range.getEndPosition(range), start),
   );
   editor.revealLineInCenterIfOutsideViewport(start.lineNumber);
+  if (range.endLineNumber === start.lineNumber && range.endColumn - start.column <= SHORT_RANGE)
+    editor.revealRangeInCenterIfOutsideViewport(range);
   if (focus) editor.focus();
 }
 

@@ -56,7 +56,7 @@ function applyTheme(): void {
       "editor.foreground": token("text"),
       "editor.lineHighlightBackground": `${token("hover")}80`,
       "editor.selectionBackground": `${token("accent")}40`,
-      "editor.inactiveSelectionBackground": `${token("accent")}26`,
+      "editor.inactiveSelectionBackground": `${token("accent")}38`,
       "editorLineNumber.foreground": token("muted"),
       "editorLineNumber.activeForeground": token("text"),
       ...Object.fromEntries(
