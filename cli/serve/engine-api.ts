@@ -22,6 +22,9 @@ const question = v.object({
   isFirst: v.boolean(),
   method: v.picklist(["evaluate", "edit", "optionSources", "survey"]),
   entry: v.optional(v.string()),
+  first: v.optional(v.string()),
+  isGlance: v.optional(v.boolean()),
+  sliceMs: v.optional(v.number()),
   conditions,
   changes: v.array(v.tuple([v.string(), v.nullable(splice)])),
   dagId: v.optional(v.string()),
@@ -63,7 +66,8 @@ export function engineApi(python: OwnPython, folder: Api): Api {
     workers.set(id, worker);
     for (const oldest of [...workers.keys()].slice(0, -MOST_WORKERS)) end(oldest);
     if (worker.ready) await started(worker);
-    const request = { entry, conditions, changes: new Map(changes) };
+    const { first, isGlance, sliceMs } = asked;
+    const request = { entry, first, isGlance, sliceMs, conditions, changes: new Map(changes) };
     const questions = {
       evaluate: () => worker.api.evaluate(request),
       edit: () => worker.api.edit(request, dagId, intent as Intent),

@@ -1,5 +1,6 @@
 // Ids that are written in strings. A run calls no body, so each language has a reader that finds them in the text.
 
+import { dequal } from "dequal";
 import type { DagGraph, Read } from "../graph/graph.ts";
 import type { Span } from "../source/text-edit.ts";
 
@@ -82,6 +83,9 @@ export function respell({ file, start, end, prefix = "", quote = "" }: Spelling,
     : undefined;
 }
 
+/** What `withReads` last made of a Dag, which stays the same object while its reads do. */
+const lastWithReads = new WeakMap<DagGraph, DagGraph>();
+
 /** Gives each Dag its `reads`. They are sorted, so that moving or repeating a call leaves the Dag equal. */
 export function withReads(dags: DagGraph[], mentions: Mention[]): DagGraph[] {
   const sources = new Map<string, Map<string, Set<string>>>();
@@ -97,6 +101,8 @@ export function withReads(dags: DagGraph[], mentions: Mention[]): DagGraph[] {
     const reads: Read[] = [];
     for (const to of ids)
       for (const from of [...(byTask.get(to) ?? [])].sort()) if (ids.has(from)) reads.push({ from, to });
-    return reads.length > 0 ? { ...dag, reads } : dag;
+    if (reads.length === 0) return dag;
+    if (!dequal(lastWithReads.get(dag)?.reads, reads)) lastWithReads.set(dag, { ...dag, reads });
+    return lastWithReads.get(dag)!;
   });
 }

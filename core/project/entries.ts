@@ -51,10 +51,11 @@ function isEmitted(files: Files, path: string): boolean {
   return last !== undefined && path.startsWith(join(last.folder, `${last.options.outDir}/`));
 }
 
-function candidateScripts(files: Files): string[] {
+function candidateScripts(files: Files, only: string | undefined): string[] {
   const isIgnored = airflowIgnore(files);
   const scripts = [...files.keys()].filter(
     (path) =>
+      (only ?? path) === path &&
       isScript(path) &&
       !isOutsideProject(path) &&
       !TEST_FILE.test(path) &&
@@ -76,10 +77,10 @@ function callsServe(files: Files, path: string): boolean {
 }
 
 /** The files to run: those that call `serve()`, and others that make a Dag and that no entry imports. */
-export function findEntries({ files, entry, beside = [] }: Project): string[] {
+export function findEntries({ files, entry, beside = [], only }: Project): string[] {
   if (entry !== undefined) return [entry, ...beside];
-  const scripts = candidateScripts(files);
-  if (scripts.length <= 1) return scripts;
+  const scripts = candidateScripts(files, only);
+  if (scripts.length <= 1 && only === undefined) return scripts;
 
   const serving = scripts.filter((path) => callsServe(files, path));
   const covered = new Set(serving.flatMap((path) => [...reachableFrom(files, path)]));

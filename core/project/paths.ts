@@ -29,3 +29,15 @@ export function freePath(path: string, isTaken: (path: string) => boolean): stri
 export function isPython(path: string): boolean {
   return path.endsWith(".py");
 }
+
+/** The name of the folder that Airflow reads Dags from, unless it is told another. */
+export const DAGS_FOLDER = "dags";
+
+/** Whether two files lie in different Dags folders, as in a repository that holds several Airflow projects. */
+export function areDeployedApart(...paths: [string, string]): boolean {
+  const [a, b] = paths.map((path) => {
+    const folders = path.split("/").slice(0, -1);
+    return folders.slice(0, folders.indexOf(DAGS_FOLDER) + 1).join("/");
+  });
+  return a !== "" && b !== "" && a !== b;
+}

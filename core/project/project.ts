@@ -17,6 +17,8 @@ export interface Project {
   entry?: string;
   /** More files of its language to run after `entry`. */
   beside?: string[];
+  /** Without `entry`: passes over all other files in looking for entries, and so finds this one or none. */
+  only?: string;
 }
 
 /** `changed` laid over `base`, which is neither copied nor read ahead. */

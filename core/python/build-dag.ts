@@ -9,7 +9,6 @@ import {
   type Options,
   type Site,
   type Task,
-  type Trace,
 } from "../graph/graph.ts";
 import type { Problem } from "../graph/problem.ts";
 import { findCycle } from "../graph/topology.ts";
@@ -17,15 +16,20 @@ import { dagOptions, taskOptions } from "./options.ts";
 import { otherOptionsOf } from "./other-options.ts";
 import type { PythonDagRecord, PythonTaskRecord } from "./records.ts";
 
-/** Leads from the sites of one file's run to those of the evaluation. */
-export type Renumber = (trace: Trace) => Trace;
-
 function buildTask(
-  { id, name, group, options, operator, inputs, trace, function: body, ...notions }: PythonTaskRecord,
+  {
+    id,
+    name,
+    group,
+    options,
+    operator,
+    inputs,
+    trace: declared,
+    function: body,
+    ...notions
+  }: PythonTaskRecord,
   dag: Options,
-  renumber: Renumber,
 ): Task {
-  const declared = renumber(trace);
   // An object that begins with a spread and then gains members is many times slower to make.
   return {
     id,
@@ -40,17 +44,13 @@ function buildTask(
     ...otherOptionsOf(options, TASK_OPTIONS),
     declared,
     called: declared,
-    handlers: body === null ? [] : renumber([body]),
+    handlers: body === null ? [] : [body],
     selfSkip: "exception",
     rendersInputs: !notions.stub,
   };
 }
 
-function buildEdges(
-  { drawings }: PythonDagRecord,
-  tasks: Task[],
-  renumber: Renumber,
-): Pick<DagGraph, "declaredEdges" | "edges"> {
+function buildEdges({ drawings }: PythonDagRecord, tasks: Task[]): Pick<DagGraph, "declaredEdges" | "edges"> {
   const declaredEdges: DeclaredEdge[] = [];
   const edges: Edge[] = [];
   for (const { id, inputs, declared } of tasks) {
@@ -67,7 +67,7 @@ function buildEdges(
     const declared: DeclaredEdge = { from, to, kind: "order", drawn: [] };
     const source = indexes.get(edgeKey(declared)) ?? declaredEdges.push(declared) - 1;
     indexes.set(edgeKey(declared), source);
-    declaredEdges[source]!.drawn.push(renumber(trace));
+    declaredEdges[source]!.drawn.push(trace);
     if (label !== null) declaredEdges[source]!.label = label;
     for (const [from, to] of pairs) {
       const fresh: Edge = { from, to, kind: "order", sources: [] };
@@ -86,16 +86,15 @@ export function buildPythonDag(
   record: PythonDagRecord,
   entry: string,
   sites: Site[],
-  renumber: Renumber,
 ): { dag: DagGraph; problems: Problem[] } {
   const { cron, timeZone, ...timing } = record.timing;
   const options = dagOptions({ ...record.options, schedule: cron ?? null });
-  const tasks = record.tasks.map((task) => buildTask(task, options, renumber));
+  const tasks = record.tasks.map((task) => buildTask(task, options));
   const groups = new Map<string | null, Group>();
   for (const { trace, ...group } of record.groups)
-    groups.set(group.id, { ...group, tasks: [], declared: renumber(trace) });
+    groups.set(group.id, { ...group, tasks: [], declared: trace });
   for (const { id, group } of tasks) groups.get(group)?.tasks.push(id);
-  const { declaredEdges, edges } = buildEdges(record, tasks, renumber);
+  const { declaredEdges, edges } = buildEdges(record, tasks);
   const cycle = findCycle({ tasks, edges });
   const dag: DagGraph = {
     id: record.id,
@@ -106,7 +105,7 @@ export function buildPythonDag(
     groups: [...groups.values()],
     declaredEdges,
     edges,
-    declared: renumber(record.trace),
+    declared: record.trace,
     served: true,
     loads: !cycle,
     cyclic: cycle !== undefined,

@@ -18,7 +18,7 @@ function isTest(path: string, text: string): boolean {
 }
 
 /** The Python files that Airflow's Dag processor would run: it looks for these words first. */
-export function pythonEntries({ files, entry, beside = [] }: Project): string[] {
+export function pythonEntries({ files, entry, beside = [], only }: Project): string[] {
   if (entry !== undefined) return isPython(entry) ? [entry, ...beside] : [];
   const mayHoldDag = (path: string): boolean => {
     const text = unlessUnreadable(() => files.get(path));
@@ -28,7 +28,7 @@ export function pythonEntries({ files, entry, beside = [] }: Project): string[] 
   const sources = [...files.keys()].filter((path) => SOURCE_FILE.test(path) && !isOutsideProject(path));
   if (!sources.some(isPython)) return [];
   const isIgnored = airflowIgnore(files);
-  const seen = sources.filter((path) => isPython(path) && !isIgnored(path));
+  const seen = sources.filter((path) => (only ?? path) === path && isPython(path) && !isIgnored(path));
   // A project's only file is what the user means, whatever it holds so far.
   return sources.length === 1 ? seen : withoutAliases(files, seen.filter(mayHoldDag).sort());
 }

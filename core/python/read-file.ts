@@ -6,7 +6,7 @@ import type { Mention } from "../mentions/mention.ts";
 import type { Files } from "../project/project.ts";
 import { type Target, withTarget } from "../project/target.ts";
 import { asSourceError, attempt } from "../source/own-failure.ts";
-import { buildPythonDag, type Renumber } from "./build-dag.ts";
+import { buildPythonDag } from "./build-dag.ts";
 import { checkPythonDag, warnOfPythonDag } from "./checks.ts";
 import { pythonMentions } from "./mentions.ts";
 import type { FileRecord } from "./records.ts";
@@ -16,7 +16,8 @@ import { pythonText } from "./text.ts";
 
 export interface FileFindings {
   /** `warnings` runs the checks that can find no error. */
-  dags: { dag: DagGraph; problems: Problem[]; mentions: Mention[]; warnings(): Problem[] }[];
+  dags: { dag: DagGraph; problems: Problem[]; mentions: Mention[]; warnings(files: Files): Problem[] }[];
+  sites: Site[];
   /** Those that concern no one Dag. */
   problems: Problem[];
   failed: boolean;
@@ -39,22 +40,20 @@ function brokenTemplates(dag: DagGraph, { templateFaults = [] }: FileRecord, sit
   });
 }
 
-/** Reads the record of one entry's run. `sources` are the Python files that it ran; `sites` is added to. */
+/** Reads the record of one entry's run. `sources` are the Python files that it ran. */
 export function readPythonFile(
   entry: string,
   record: FileRecord,
   sources: string[],
   files: Files,
-  sites: Site[],
   target: Target,
 ): FileFindings {
   const textOf = (path: string) => pythonText(path, files.get(path));
-  const first = sites.length;
+  const sites: Site[] = [];
   for (const [file, line, column, endLine, endColumn, runs] of record.sites) {
     const { start, end } = textOf(file).spanOf([line, column, endLine, endColumn]);
     sites.push({ file, start, end, head: start, line, runs });
   }
-  const renumber: Renumber = (trace) => trace.map((index) => first + index);
 
   const problems: Problem[] = [];
   for (const file of sources)
@@ -66,7 +65,7 @@ export function readPythonFile(
     );
   for (const { code, message, trace } of record.notes) {
     if ((code === "removed-argument" || code === "refused-since-3") && target.major === 2) continue;
-    const place = placeOfTrace(sites, renumber(trace), entry);
+    const place = placeOfTrace(sites, trace, entry);
     // A file whose Dags all hang on a package that is not here would otherwise just look empty.
     const isIncomplete =
       code === "incomplete-graph" || (code === "absent-package" && record.dags.length === 0);
@@ -90,7 +89,7 @@ export function readPythonFile(
   }
   if (record.fault) {
     const { code, message, site, file = entry, line = 1 } = record.fault;
-    const place = site === undefined ? { file, line } : placeOfTrace(sites, renumber([site]), entry);
+    const place = site === undefined ? { file, line } : placeOfTrace(sites, [site], entry);
     problems.unshift({ code, severity: "error", message, ...place });
   }
 
@@ -98,17 +97,17 @@ export function readPythonFile(
     (each) => isError(each) && [OLD_SPELLING, "load-error"].includes(each.code),
   );
   const lose = (id: string, trace: Trace, cause: unknown): void => {
-    const place = placeOfTrace(sites, renumber(trace), entry);
+    const place = placeOfTrace(sites, trace, entry);
     problems.push(asSourceError(cause, `read Dag "${id}"`, place).problem);
   };
   for (const { dag, trace, message } of record.failures) lose(dag, trace, message);
   const dags = record.dags.flatMap((each) => {
     try {
-      const built = buildPythonDag(each, entry, sites, renumber);
+      const built = buildPythonDag(each, entry, sites);
       const refusals = checkPythonDag(built.dag, sites, files);
       const found = built.problems.concat(refusals, brokenTemplates(built.dag, record, sites));
-      const warnings = (): Problem[] =>
-        refusals.some(isError) ? [] : warnOfPythonDag(built.dag, sites, files);
+      const warnings = (present: Files): Problem[] =>
+        refusals.some(isError) ? [] : warnOfPythonDag(built.dag, sites, present);
       const loads = !isRefused && !found.some(isError);
       const mentions = pythonMentions(each, built.dag, { files, sites, sources });
       return { dag: withTarget({ ...built.dag, loads }, target), problems: found, mentions, warnings };
@@ -118,5 +117,5 @@ export function readPythonFile(
     }
   });
   const failed = record.fault !== undefined || dags.length < record.dags.length + record.failures.length;
-  return { dags, problems, failed };
+  return { dags, sites, problems, failed };
 }

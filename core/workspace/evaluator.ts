@@ -1,11 +1,11 @@
-// Has the engine run the text. One evaluation is under way at a time, and only that of the newest text is used.
+// Has the engine run the text: first a glance at the shown Dag, then the whole project. Only the newest text counts.
 
 import { dequal } from "dequal";
 import { createStore } from "zustand/vanilla";
 import type { Evaluation } from "../graph/graph.ts";
 import type { Documents } from "./documents.ts";
-import type { Engine, EngineRequest, Surroundings } from "./engine.ts";
-import { faultOf, type GraphState, graphAfter, NO_GRAPH } from "./graph.ts";
+import type { Engine, EngineRequest, Reading, Surroundings } from "./engine.ts";
+import { faultOf, type GraphState, graphAfter, graphAfterGlance, NO_GRAPH } from "./graph.ts";
 import type { ReadOnlyStore } from "./store.ts";
 
 export interface EvaluatorOptions {
@@ -23,6 +23,8 @@ export interface EvaluatorStatus {
   paused: boolean;
   /** The engine is starting what the project needs, or has been running the code for a while. */
   waitingFor: "engine" | "code" | undefined;
+  /** Set while many entries are being run. */
+  reading: Reading | undefined;
 }
 
 export interface Evaluator {
@@ -51,16 +53,38 @@ export interface OwnedEvaluator extends Evaluator {
 
 /** A worker with warm caches is worth this wait, or a few of its usual runs, before a spare takes over. */
 const LEAST_PATIENCE_MS = 400;
+/** With this many Dags, the whole project waits until the glance has been painted. */
+const MANY_DAGS = 10;
+const PAINT_MS = 40;
+
+type Files = Map<string, string>;
+
+/** What the engine is asked for. One of each kind is under way at most. */
+interface Job {
+  files: Files;
+  first: string | undefined;
+  controller: AbortController;
+  followsGlance: boolean;
+  isOverdue: boolean;
+}
+
+/** Whether two versions differ in more than the text of one file. */
+function differBeside(path: string | undefined, a: Files, b: Files): boolean {
+  return a.size !== b.size || [...a].some(([each, text]) => each !== path && b.get(each) !== text);
+}
 
 export function createEvaluator(
   { documents, withPackages, setPackages }: Documents,
   { engine, conditions = { now: Date.now(), seed: 1 }, onDemand = false, paused = false }: EvaluatorOptions,
 ): OwnedEvaluator {
   const graph = createStore(() => NO_GRAPH);
-  const status = createStore<EvaluatorStatus>(() => ({ paused, waitingFor: undefined }));
+  const status = createStore<EvaluatorStatus>(() => ({ paused, waitingFor: undefined, reading: undefined }));
   const waiting: (() => void)[] = [];
-  let running: { files: Map<string, string>; controller: AbortController; overdue: boolean } | undefined;
-  let usualMs = 0;
+  const jobs: { glance?: Job; whole?: Job } = {};
+  const usualMs = { glance: 0, whole: 0 };
+  let glanced: Files | undefined;
+  let isStarting = false;
+  let painting: ReturnType<typeof setTimeout> | undefined;
   let disposed = false;
   let surroundings: Surroundings = {};
 
@@ -68,53 +92,135 @@ export function createEvaluator(
   const isCurrent = (): boolean => isPresent(graph.getState().evaluated);
 
   function projectRequest(): EngineRequest {
-    const { files, entry } = documents.getState();
-    return { files: withPackages(files), entry, conditions: { ...conditions, ...surroundings } };
+    const { files, entry, active } = documents.getState();
+    const first = graph.getState().dag?.entry ?? active;
+    return { files: withPackages(files), entry, first, conditions: { ...conditions, ...surroundings } };
   }
 
   function publish(evaluation: Evaluation): void {
     const { files, active } = documents.getState();
     graph.setState((before) => ({ ...graphAfter(before, evaluation, active), evaluated: files }));
+    setStatus({ reading: undefined });
     for (const resolve of waiting.splice(0)) resolve();
   }
 
-  function finishRun(): void {
-    running = undefined;
-    if (status.getState().waitingFor) status.setState({ waitingFor: undefined });
+  function setStatus(next: Partial<EvaluatorStatus>): void {
+    if (!dequal(status.getState(), { ...status.getState(), ...next })) status.setState(next);
   }
 
-  async function evaluate(): Promise<void> {
-    if (running?.overdue && !isPresent(running.files)) running.controller.abort();
-    if (running || disposed || isCurrent() || status.getState().paused) return;
-    const run = { files: documents.getState().files, controller: new AbortController(), overdue: false };
-    running = run;
-    const request = projectRequest();
-    const starting = engine.startFor?.(request);
-    if (starting) {
-      status.setState({ waitingFor: "engine" });
-      await starting.finally(finishRun);
-      return evaluate();
-    }
-    const started = performance.now();
-    const timer = setTimeout(
-      () => {
-        run.overdue = true;
-        status.setState({ waitingFor: "code" });
-        if (!isPresent(run.files)) run.controller.abort();
-        else if (!onDemand) engine.prepare?.();
-      },
-      Math.max(LEAST_PATIENCE_MS, 3 * usualMs),
-    );
-    const evaluation = await engine.evaluate(request, run.controller.signal);
+  /** `ask` calls `onProgress` to say that the engine is not stuck. */
+  async function run<Answer>(
+    kind: keyof typeof jobs,
+    { first }: EngineRequest,
+    ask: (job: Job, onProgress: () => void) => Promise<Answer>,
+    isUsual: (answer: Answer) => boolean,
+  ): Promise<Answer | undefined> {
+    const { files } = documents.getState();
+    const job = {
+      files,
+      first,
+      followsGlance: glanced === files,
+      controller: new AbortController(),
+      isOverdue: false,
+    };
+    let started = 0;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const onOverdue = (): void => {
+      job.isOverdue = true;
+      setStatus({ waitingFor: "code" });
+      if (!isPresent(job.files)) void evaluate();
+      else if (!onDemand) engine.prepare?.();
+    };
+    const onProgress = (): void => {
+      [started, job.isOverdue] = [performance.now(), false];
+      clearTimeout(timer);
+      timer = setTimeout(onOverdue, Math.max(LEAST_PATIENCE_MS, 3 * usualMs[kind]));
+    };
+    jobs[kind] = job;
+    onProgress();
+    const answer = await ask(job, onProgress);
     clearTimeout(timer);
-    finishRun();
-    if (evaluation.failedEntries.length === 0) usualMs = performance.now() - started;
-    if (isPresent(run.files) && !disposed) publish(evaluation);
+    jobs[kind] = undefined;
+    if (isUsual(answer)) usualMs[kind] = performance.now() - started;
+    if (!jobs.whole) setStatus({ waitingFor: undefined });
+    return isPresent(job.files) && !disposed ? answer : undefined;
+  }
+
+  function wantsGlance({ entry, first }: EngineRequest): boolean {
+    if (!engine.glance || onDemand || entry !== undefined || first === undefined) return false;
+    const { evaluated, dag, dags, evaluation } = graph.getState();
+    if (!evaluated) return documents.getState().files.size > 1;
+    const isOther = (path: string): boolean => path !== first;
+    return (
+      Boolean(dag) && (dags.some((each) => isOther(each.entry)) || evaluation.failedEntries.some(isOther))
+    );
+  }
+
+  async function glance(request: EngineRequest): Promise<void> {
+    const ask = ({ controller }: Job) => engine.glance!(request, controller.signal);
+    const dags = await run("glance", request, ask, (found) => found.length > 0);
+    if (!dags || isCurrent()) return evaluate();
+    glanced = documents.getState().files;
+    const before = graph.getState();
+    graph.setState(graphAfterGlance(before, dags), true);
+    if (waiting.length > 0 || before.dags.length < MANY_DAGS) return evaluate();
+    painting = setTimeout(evaluate, PAINT_MS);
+  }
+
+  async function evaluateWhole(request: EngineRequest): Promise<void> {
+    const ask = ({ files, controller }: Job, onProgress: () => void): Promise<Evaluation> => {
+      const goesOn = (reading: Reading): boolean => {
+        onProgress();
+        const isWanted = isPresent(files) && !isCurrent();
+        if (isWanted) setStatus({ reading, waitingFor: undefined });
+        return isWanted;
+      };
+      return engine.evaluate(request, controller.signal, onDemand ? undefined : goesOn);
+    };
+    const evaluation = await run("whole", request, ask, ({ failedEntries }) => failedEntries.length === 0);
+    if (evaluation && !isCurrent()) publish(evaluation);
     else void evaluate();
   }
 
+  /**
+   * Gives up on older text that is slow. If only the shown entry has changed, and has been glanced at, it is another
+   * that is slow. That one is left to finish or reach its limit, or else it would start again at every keystroke.
+   */
+  function dropOverdue(): void {
+    const { files } = documents.getState();
+    for (const job of [jobs.glance, jobs.whole]) {
+      if (!job?.isOverdue || job.files === files) continue;
+      if (job === jobs.glance || !job.followsGlance || differBeside(job.first, job.files, files))
+        job.controller.abort();
+    }
+  }
+
+  /** Takes the next step towards a graph of the present text, unless one is under way. */
+  async function evaluate(): Promise<void> {
+    clearTimeout(painting);
+    dropOverdue();
+    if (isStarting || jobs.glance || jobs.whole?.isOverdue === false) return;
+    if (disposed || isCurrent() || status.getState().paused) return;
+    const request = projectRequest();
+    const starting = engine.startFor?.(request);
+    if (starting) {
+      isStarting = true;
+      setStatus({ waitingFor: "engine" });
+      await starting.finally(() => {
+        isStarting = false;
+        setStatus({ waitingFor: undefined });
+      });
+      return evaluate();
+    }
+    if (!isPresent(glanced) && wantsGlance(request)) return glance(request);
+    if (!jobs.whole) return evaluateWhole(request);
+  }
+
   documents.subscribe((now, before) => {
-    if (now.opened !== before.opened) graph.setState(NO_GRAPH);
+    if (now.opened !== before.opened) {
+      graph.setState(NO_GRAPH);
+      setStatus({ reading: undefined });
+    }
     // Deferred, so that a step of several changes runs once, and a proved edit not at all.
     if (!onDemand && (now.files !== before.files || now.opened !== before.opened)) queueMicrotask(evaluate);
   });
@@ -128,6 +234,7 @@ export function createEvaluator(
     async caughtUp() {
       if (isCurrent() || disposed) return;
       const published = new Promise<void>((resolve) => waiting.push(resolve));
+      if (isPresent(glanced)) void evaluate();
       await Promise.all([published, onDemand && evaluate()]);
     },
     showDag(id) {
@@ -147,7 +254,7 @@ export function createEvaluator(
     dispose() {
       disposed = true;
       status.setState({ paused: true });
-      running?.controller.abort();
+      for (const job of Object.values(jobs)) job?.controller.abort();
       engine.dispose();
       for (const resolve of waiting.splice(0)) resolve();
     },

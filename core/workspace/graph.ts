@@ -11,7 +11,7 @@ export interface GraphState {
   evaluated: Map<string, string> | undefined;
   /** The evaluation's Dags, with the last good graph in place of each that is broken. */
   dags: DagGraph[];
-  /** The one of `dags` on the canvas. */
+  /** The one of `dags` on the canvas, or its next version while the other entries still run. */
   dag: DagGraph | undefined;
   /** Why `dag` is an earlier graph, or why there is none. */
   fault: Problem | undefined;
@@ -33,6 +33,13 @@ export function faultOf(evaluation: Evaluation, dag: DagGraph | undefined): Prob
   return cycle ?? own.find((problem) => problem.dag === undefined) ?? own[0] ?? errors[0];
 }
 
+/** Puts the shown Dag's next version on the canvas, or a first Dag. All else waits for the whole evaluation. */
+export function graphAfterGlance(before: GraphState, dags: DagGraph[]): GraphState {
+  if (!before.evaluated && !before.dag) return dags[0] ? { ...before, dags, dag: dags[0] } : before;
+  const dag = dags.find(({ id, cyclic }) => id === before.dag?.id && !cyclic);
+  return dag && (dag !== before.dag || before.fault) ? { ...before, dag, fault: undefined } : before;
+}
+
 /** The shown Dag stays shown. Failing that, it is one of the `active` file. */
 export function graphAfter(
   before: GraphState,
@@ -40,13 +47,14 @@ export function graphAfter(
   active: string | undefined,
 ): Omit<GraphState, "evaluated"> {
   const earlier = new Map(before.dags.map((dag) => [dag.id, dag]));
+  if (before.dag) earlier.set(before.dag.id, before.dag);
   const dags = evaluation.dags.map((dag) => {
     const good = earlier.get(dag.id);
     return dag.cyclic && good && !good.cyclic ? good : dag;
   });
   const ids = new Set(dags.map((dag) => dag.id));
   const foundNothing = dags.length + evaluation.handlers.length === 0;
-  for (const dag of before.dags) {
+  for (const dag of earlier.values()) {
     if (!ids.has(dag.id) && (foundNothing || evaluation.failedEntries.includes(dag.entry))) dags.push(dag);
   }
   const dag =

@@ -46,7 +46,7 @@ const LONGEST_WAIT_MS = 1_500;
 
 /** True once the first graph is painted, or has been waited for long enough. */
 function useFirstGraphDrawn(): boolean {
-  const evaluated = useGraph((graph) => graph.evaluated !== undefined);
+  const evaluated = useGraph((graph) => Boolean(graph.evaluated ?? graph.dag));
   const [drawn, setDrawn] = useState(false);
   useEffect(() => {
     const timer = setTimeout(setDrawn, evaluated ? 30 : LONGEST_WAIT_MS, true);

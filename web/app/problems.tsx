@@ -109,6 +109,8 @@ export function Problems(): ReactNode {
   const { text, severity, scope, groupBy } = useProblemFilter();
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
   const matching = holdingText(useInScope(all, scope), text);
+  const isEvaluated = useGraph(({ evaluated }) => evaluated !== undefined);
+  if (!isEvaluated) return <div className="empty">The code has yet to be checked.</div>;
   if (all.length === 0) {
     return (
       <div className="empty">

@@ -37,7 +37,7 @@ function Legend(): ReactNode {
 function Banner(): ReactNode {
   const fault = useGraph((graph) => graph.fault);
   const hasGraph = useGraph(({ dag }) => dag !== undefined);
-  const { paused, waitingFor } = useEvaluator();
+  const { paused, waitingFor, reading } = useEvaluator();
   if (paused) {
     return (
       <div className="banner floating" role="alert">
@@ -57,6 +57,16 @@ function Banner(): ReactNode {
       <div className="banner floating" role="status">
         <LoaderCircle className="spinning" />
         <p>{waitingFor === "engine" ? "Starting Python…" : "The code is still running…"}</p>
+      </div>
+    );
+  }
+  if (reading) {
+    return (
+      <div className="banner floating" role="status">
+        <LoaderCircle className="spinning" />
+        <p>
+          Reading the Dag files: {reading.done} of {reading.all}…
+        </p>
       </div>
     );
   }

@@ -85,7 +85,8 @@ export async function dagsToPlay(dags: DagGraph[], request: EngineRequest): Prom
 
 export const pageEngine: Required<Engine> = {
   startFor: (request) => (own.getState().engine ? undefined : startSandboxFor(request)),
-  evaluate: (request, signal) => guarded(present().evaluate(request, signal)),
+  evaluate: (...question) => guarded(present().evaluate(...question)),
+  glance: (...question) => guarded(present().glance(...question)),
   async edit(request, dagId, intent) {
     const outcome = await guarded(present().edit(request, dagId, intent));
     const file = outcome.ok ? outcome.edits.map(({ file }) => file).find(isOutsideProject) : undefined;

@@ -68,8 +68,8 @@ export function markChanges(changes: Marks["changes"]): void {
 }
 
 export function startMarks(): void {
-  useGraph.subscribe(({ dag }, before) => {
-    gatherProblems();
+  useGraph.subscribe(({ dag, evaluation }, before) => {
+    if (evaluation !== before.evaluation || dag?.id !== before.dag?.id) gatherProblems();
     if (dag?.id !== before.dag?.id) gatherTypes();
   });
   workspace.typeReport.subscribe(() => {

@@ -19,9 +19,10 @@ import { entriesThatSee, filesThatName, uncompared } from "./other-entries.ts";
 import { probe } from "./probe.ts";
 import { recallOrRun } from "./recent-evaluations.ts";
 
-export function runnerFor({ entry, beside, python }: GuestProject, conditions: Conditions): Runner {
+export function runnerFor(project: GuestProject, conditions: Conditions): Runner {
+  const { entry, python } = project;
   return {
-    trial: (files) => recallOrRun({ files, entry, beside, python }, conditions),
+    trial: (files) => recallOrRun({ ...project, files }, conditions),
     writers: {
       byLanguage: { typescript: typescriptWriter, ...(python && { python: python.writer }) },
       forAnyDag: [tableWriter([jsonFormat, yamlFormat, scriptFormat, ...(python ? [python.literals] : [])])],

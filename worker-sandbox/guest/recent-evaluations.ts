@@ -1,69 +1,38 @@
 import type { Trial } from "../../core/edits/runner.ts";
 import type { Evaluation } from "../../core/graph/graph.ts";
-import { type Files, stateOf } from "../../core/project/project.ts";
+import { Recent, WatchedFiles } from "../../core/project/watched-files.ts";
+import type { RunHistory } from "./entry-runs.ts";
 import { type Conditions, tryProject } from "./evaluate.ts";
 import type { GuestProject } from "./graph-guest.ts";
 
 /** Enough for the text on screen to outlast the trial runs of one edit. */
-const KEPT = 4;
+const recent = new Recent<Trial>(4);
+const history: RunHistory = new Map();
 
-interface Recent {
-  key: string;
-  /** Each file that the run asked for, and what it got. */
-  texts: Map<string, string | undefined>;
-  /** The listing, if the run asked for one. */
-  paths?: string;
-  /** Those of whoever asked last. Completing the trial may read more of them. */
-  files: Files;
-  trial: Trial;
+export function forgetRunsOf(entry: string): void {
+  history.delete(entry);
 }
 
-/** The one used last comes first. */
-let recent: Recent[] = [];
-
-function listingOf(files: Files): string {
-  return JSON.stringify([...files.keys()]);
+/** Runs those entries of a project that read something which has changed since they last ran. */
+export function runChanged(project: GuestProject, conditions: Conditions): Promise<Trial> {
+  return (project.python?.trial ?? tryProject)({ ...project, history }, conditions);
 }
 
-function holdsFor({ texts, paths }: Recent, files: Files): boolean {
-  return (
-    [...texts].every(([path, text]) => stateOf(files, path) === text) &&
-    (!paths || paths === listingOf(files))
-  );
-}
-
-async function record(project: GuestProject, conditions: Conditions, key: string): Promise<Recent> {
-  const seen: Omit<Recent, "trial"> = { key, texts: new Map(), files: project.files };
-  const files: Files = {
-    get(path) {
-      seen.texts.set(path, stateOf(seen.files, path));
-      return seen.files.get(path);
-    },
-    keys() {
-      seen.paths = listingOf(seen.files);
-      return seen.files.keys();
-    },
-  };
-  const { complete, ...found } = await (project.python?.trial ?? tryProject)(
-    { ...project, files },
-    conditions,
-  );
-  let completed: Promise<Evaluation> | undefined;
-  const filesRead = (): string[] => [...seen.texts.keys()];
-  return Object.assign(seen, {
-    trial: { ...found, complete: () => (completed ??= complete()), filesRead },
-  });
-}
-
-/** Runs a project, unless one of the last few runs saw the same files under the same conditions. */
+/** The same, unless one of the last few trials saw the same files under the same conditions. */
 export async function recallOrRun(project: GuestProject, conditions: Conditions): Promise<Trial> {
-  const key = JSON.stringify([project.entry, project.beside, !project.python, conditions]);
-  const used =
-    recent.find((each) => each.key === key && holdsFor(each, project.files)) ??
-    (await record(project, conditions, key));
-  // A run that failed may have been stopped for its time, which is no property of the text.
-  if (used.trial.evaluation.failedEntries.length === 0)
-    recent = [used, ...recent.filter((each) => each !== used)].slice(0, KEPT);
-  used.files = project.files;
-  return used.trial;
+  const { entry, beside, first, stopped, python } = project;
+  const key = JSON.stringify([entry, beside, first, stopped, !python, conditions]);
+  const known = recent.recall(key, project.files);
+  if (known) return known;
+  const files = new WatchedFiles(project.files);
+  const { complete, ...found } = await runChanged({ ...project, files }, conditions);
+  let completed: Promise<Evaluation> | undefined;
+  const trial = {
+    ...found,
+    complete: () => (completed ??= complete()),
+    filesRead: () => [...files.texts.keys()],
+  };
+  // Whether a failure lasts is judged for each entry.
+  if (found.evaluation.failedEntries.length === 0) recent.keep(key, files, trial);
+  return trial;
 }

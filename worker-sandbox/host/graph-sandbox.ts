@@ -2,23 +2,30 @@ import type { Survey, SurveyRequest } from "../../core/code/survey.ts";
 import type { Intent } from "../../core/edits/intent.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { OptionSource } from "../../core/edits/typescript/option-sources.ts";
-import type { Evaluation } from "../../core/graph/graph.ts";
-import type { Engine, EngineRequest } from "../../core/workspace/engine.ts";
+import type { DagGraph, Evaluation } from "../../core/graph/graph.ts";
+import type { Engine, EngineRequest, Reading } from "../../core/workspace/engine.ts";
 import type { GraphGuest, SandboxRequest, SentRequest } from "../guest/graph-guest.ts";
 import { Decoder } from "../wire/decode.ts";
 import { fileChangesBetween } from "../wire/file-changes.ts";
 import { decodeSurvey } from "../wire/survey.ts";
 import { answerOf, type GuestWorker, started, type WorkerStopped } from "./guest-worker.ts";
+import { StoppedEntries } from "./stopped-entries.ts";
 
 type Worker = GuestWorker<GraphGuest>;
+
+/** A keystroke that comes while many entries run waits this long at most, and for the entry that is running. */
+const SLICE_MS = 60;
+const REPLACED = "A newer request took its place";
 
 /** Evaluates and edits projects in workers. A request that finds the worker busy gets another. */
 export class GraphSandbox implements Engine {
   #spawn: () => Worker;
   readonly #decoder = new Decoder();
-  /** The last is the one used last, whose caches are warm. */
+  readonly #stopped = new StoppedEntries();
+  /** The last is the one that has answered most, whose caches are warmest. */
   readonly #idle: Worker[] = [];
   readonly #busy = new Map<Worker, () => void>();
+  readonly #answers = new WeakMap<Worker, number>();
   readonly #lastFiles = new WeakMap<Worker, Map<string, string>>();
 
   constructor(spawn: () => Worker) {
@@ -38,11 +45,18 @@ export class GraphSandbox implements Engine {
     while (this.#idle.length < spares) this.#idle.unshift(this.#spawn());
   }
 
-  async evaluate(request: SandboxRequest, signal?: AbortSignal): Promise<Evaluation> {
+  async evaluate(
+    request: SandboxRequest,
+    signal?: AbortSignal,
+    goesOn?: (reading: Reading) => boolean,
+  ): Promise<Evaluation> {
     try {
-      return this.#decoder.evaluation(
-        await this.#ask(request, (guest, sent) => guest.evaluate(sent), signal),
-      );
+      for (;;) {
+        const answer = await this.#run(request, { sliceMs: goesOn && SLICE_MS }, signal);
+        const reading = this.#decoder.reading(answer);
+        if (!reading) return this.#decoder.evaluation(answer);
+        if (!goesOn?.(reading)) throw new Error(REPLACED);
+      }
     } catch (error) {
       const file = (error as WorkerStopped).file ?? request.entry ?? [...request.files.keys()][0] ?? ".";
       const problem = {
@@ -54,6 +68,12 @@ export class GraphSandbox implements Engine {
       } as const;
       return { dags: [], handlers: [], sites: [], problems: [problem], failedEntries: [file] };
     }
+  }
+
+  glance(request: EngineRequest, signal?: AbortSignal): Promise<DagGraph[]> {
+    return this.#run(request, { isGlance: true }, signal)
+      .then((answer) => this.#decoder.someDags(answer))
+      .catch(() => []);
   }
 
   async edit(request: EngineRequest, dagId: string | undefined, intent: Intent): Promise<EditOutcome> {
@@ -83,10 +103,29 @@ export class GraphSandbox implements Engine {
     for (const abandon of this.#busy.values()) abandon();
   }
 
+  /** An entry that takes its worker down fails alone: the others run in the next worker. */
+  async #run(request: SandboxRequest, how: Partial<SentRequest>, signal?: AbortSignal): Promise<unknown> {
+    try {
+      return await this.#ask(request, (guest, sent) => guest.evaluate({ ...sent, ...how }), signal);
+    } catch (error) {
+      const { file, isPastLimit, read } = error as WorkerStopped;
+      if (!isPastLimit || file === undefined || Object.hasOwn(this.#stopped.of(request), file)) throw error;
+      this.#stopped.add(file, stopped(error), read, request);
+      return this.#run(request, how, signal);
+    }
+  }
+
+  #release(worker: Worker): void {
+    const answersOf = (each: Worker): number => this.#answers.get(each) ?? 0;
+    this.#answers.set(worker, answersOf(worker) + 1);
+    this.#idle.push(worker);
+    this.#idle.sort((a, b) => answersOf(a) - answersOf(b));
+  }
+
   #asChanges({ files, ...request }: EngineRequest, worker: Worker): SentRequest {
     const changes = fileChangesBetween(this.#lastFiles.get(worker) ?? new Map(), files);
     this.#lastFiles.set(worker, new Map(files));
-    return { ...request, changes };
+    return { ...request, changes, stopped: this.#stopped.of({ ...request, files }) };
   }
 
   async #ask<T>(
@@ -95,17 +134,17 @@ export class GraphSandbox implements Engine {
     signal?: AbortSignal,
   ): Promise<T> {
     const worker = this.#idle.pop() ?? this.#spawn();
-    const abandon = (): void => worker.onCrash?.(new Error("A newer request took its place"));
+    const abandon = (): void => worker.onCrash?.(new Error(REPLACED));
     this.#busy.set(worker, abandon);
     try {
       if (worker.ready) await started(worker);
       if (signal?.aborted) {
-        this.#idle.push(worker);
+        this.#release(worker);
         throw signal.reason;
       }
       signal?.addEventListener("abort", abandon);
       const answer = await answerOf(worker, question(worker.api, this.#asChanges(request, worker)));
-      this.#idle.push(worker);
+      this.#release(worker);
       return answer;
     } finally {
       this.#busy.delete(worker);

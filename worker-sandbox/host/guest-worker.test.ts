@@ -14,31 +14,54 @@ afterEach(() => {
   progress.tell = () => {};
 });
 
-/** Evaluates in a worker where, as its host sees it, each file takes so many seconds. */
-async function evaluate(seconds, seed) {
-  const api = { evaluate: (request) => Promise.resolve(request).then(createGraphGuest().evaluate) };
-  const worker = { api, terminate: vi.fn() };
-  let isEnded = false;
+/** A sandbox whose host sees each file take so many seconds, unless it holds "quick". It notes what is run. */
+function slowSandbox(seconds) {
+  const seen = { ran: [], ended: 0 };
+  let [worker, files] = [];
   progress.tell = (message) => {
-    if (isEnded) return;
+    if (message.running) seen.ran.push(message.running);
+    if (message.running === null && !files.get("helper.ts")?.includes("quick"))
+      vi.advanceTimersByTime((seconds[seen.ran.at(-1)] ?? 0) * 1000);
+    // As in a real worker, which is ended, nothing more happens there.
+    if (vi.getTimerCount() === 0) throw new Error("Silent");
     worker.onMessage(message);
-    vi.advanceTimersByTime((seconds[message.running] ?? 0) * 1000);
-    isEnded = vi.getTimerCount() === 0;
   };
-  const request = { files: projectOf(FILES).files, conditions: { ...CONDITIONS, seed }, withoutChecks: true };
-  return { ...(await new GraphSandbox(() => worker).evaluate(request)), ...worker };
+  const sandbox = new GraphSandbox(() => {
+    const guest = createGraphGuest();
+    const evaluate = (request) =>
+      Promise.resolve(request)
+        .then(guest.evaluate)
+        .catch(() => new Promise(() => {}));
+    worker = { api: { evaluate }, terminate: () => seen.ended++ };
+    return worker;
+  });
+  return async (texts, seed) => {
+    ({ files } = projectOf(texts));
+    seen.ran = [];
+    const evaluation = await sandbox.evaluate({
+      files,
+      conditions: { ...CONDITIONS, seed },
+      withoutChecks: true,
+    });
+    return { ...evaluation, ...seen, ids: evaluation.dags.map(({ id }) => id) };
+  };
 }
 
 test("a project may take longer than any one file may", async () => {
-  const { dags, terminate } = await evaluate({ "a.ts": 13, "b.ts": 13, "c.ts": 13 }, 1);
-  expect(dags.map(({ entry }) => entry)).toEqual(["a.ts", "b.ts", "c.ts"]);
-  expect(terminate).not.toHaveBeenCalled();
+  const evaluate = slowSandbox({ "a.ts": 13, "b.ts": 13, "c.ts": 13 });
+  expect(await evaluate(FILES, 1)).toMatchObject({ ids: ["a", "b", "c"], ended: 0 });
 });
 
-test("a file that stays silent is stopped, and named", async () => {
-  const { problems, terminate } = await evaluate({ "a.ts": 13, "b.ts": 15 }, 2);
-  expect(problems).toMatchObject([
-    { code: "sandbox-stopped", file: "b.ts", message: expect.stringContaining("while it ran b.ts") },
+test("a file that stays silent is named and fails alone, until something that it read changes", async () => {
+  const evaluate = slowSandbox({ "a.ts": 13, "b.ts": 15 });
+  const files = { ...FILES, "b.ts": `import "./helper.js";${FILES["b.ts"]}`, "helper.ts": "" };
+  const first = await evaluate(files, 2);
+  expect(first).toMatchObject({ ids: ["a", "c"], failedEntries: ["b.ts"], ended: 1 });
+  expect(first.problems.filter(({ severity }) => severity === "error")).toMatchObject([
+    { code: "limit", file: "b.ts", message: expect.stringContaining("while it ran b.ts") },
   ]);
-  expect(terminate).toHaveBeenCalledOnce();
+  files["c.ts"] += " ";
+  expect(await evaluate(files, 2)).toMatchObject({ ran: ["c.ts"], failedEntries: ["b.ts"], ended: 1 });
+  files["helper.ts"] = "// quick";
+  expect(await evaluate(files, 2)).toMatchObject({ ran: ["b.ts"], ids: ["a", "b", "c"], ended: 1 });
 });

@@ -1,4 +1,5 @@
 import { LIMITS } from "../../core/limits.ts";
+import { addUnder } from "../../core/lists-by-key.ts";
 import type { Progress } from "../guest/progress.ts";
 
 /** A running guest, wherever it is hosted. */
@@ -9,7 +10,9 @@ export interface GuestWorker<Api> {
   /** Called if the worker dies, where its host can tell. */
   onCrash?: (error: Error) => void;
   /** Called with every message that the worker sends. */
-  onMessage?: (message: Partial<Progress> | null) => void;
+  onMessage?: (message: Progress | null) => void;
+  /** By entry, the files that it has told of reading. */
+  read?: Map<string, string[]>;
   /** When it last waited for another process. That has limits of its own, so the time counts from then. */
   lastWaited?(): number;
   terminate(): void;
@@ -24,10 +27,13 @@ export class WorkerStopped extends Error {
   readonly file: string | undefined;
   /** It ran out of time, or out of the memory that Node gives a thread. */
   readonly isPastLimit: boolean;
+  /** The project's other files that `file` had read. */
+  readonly read: string[];
 
-  constructor(cause: Error, file: string | undefined) {
+  constructor(cause: Error, file: string | undefined, read: string[] = []) {
     super(cause.message, { cause });
     this.file = file;
+    this.read = read;
     this.isPastLimit =
       cause.message === SILENT || ("code" in cause && cause.code === "ERR_WORKER_OUT_OF_MEMORY");
   }
@@ -51,6 +57,8 @@ export async function started(worker: GuestWorker<unknown>): Promise<void> {
 export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<T>): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let file: string | undefined;
+  const read = worker.read ?? new Map<string, string[]>();
+  worker.read = read;
   const silence = new Promise<never>((_resolve, reject) => {
     const giveUp = (): void => {
       const left = worker.lastWaited ? worker.lastWaited() + PATIENCE_MS - Date.now() : 0;
@@ -60,6 +68,7 @@ export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<
     timer = setTimeout(giveUp, PATIENCE_MS);
     worker.onCrash = reject;
     worker.onMessage = (told) => {
+      if (Array.isArray(told?.read)) addUnder(read, told.read[0], told.read[1]);
       if (told?.running === undefined) return;
       file = typeof told.running === "string" ? told.running : undefined;
       clearTimeout(timer);
@@ -70,7 +79,7 @@ export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<
     return await Promise.race([answer, silence]);
   } catch (error) {
     worker.terminate();
-    throw new WorkerStopped(Object(error), file);
+    throw new WorkerStopped(Object(error), file, read.get(file ?? ""));
   } finally {
     worker.onMessage = undefined;
     clearTimeout(timer);

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { DAGS_FOLDER } from "../../core/project/paths.ts";
 
 /** Nothing above a folder that has one of these is the project's. */
 const TOP_MARKS = ["dagwright.json", ".git"];
@@ -33,7 +34,7 @@ export function findRoot(folder: string): string {
   const heights = [
     above.findIndex(isWorkspace),
     above.findIndex((each) => has(each, PROJECT_MARKS)),
-    above.findIndex((_, at) => at > 0 && basename(above[at - 1]!) === "dags"),
+    above.findIndex((_, at) => at > 0 && basename(above[at - 1]!) === DAGS_FOLDER),
   ];
   return above.find((each) => has(each, TOP_MARKS)) ?? above[Math.max(0, ...heights)]!;
 }

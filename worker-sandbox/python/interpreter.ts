@@ -170,7 +170,7 @@ export class Interpreter implements DagReader {
     this.#deadline = performance.now() + computeMs;
     this.#clockWasRead = false;
     Date.now = () => {
-      this.#clockWasRead = true;
+      this.#clockWasRead ||= !this.#mount.isAdding;
       return this.#now;
     };
     try {

@@ -52,6 +52,8 @@ export class ProjectMount {
   unreadable: SourceError | undefined;
   /** What this run looked for outside the given folder, where a page cannot see. */
   readonly unseen = new Set<string>();
+  /** Set while a file is put in place. That reads the clock, and is not the user's code reading it. */
+  isAdding = false;
   readonly #fs: Internals;
   readonly #root: Node;
   readonly #folderOperations: Operations;
@@ -138,7 +140,9 @@ export class ProjectMount {
 
   #add(parent: Node, name: string, fromRoot: string): Node {
     const isFolder = fromRoot.endsWith("/");
+    this.isAdding = true;
     const node = this.#fs.filesystems.MEMFS.createNode(parent, name, MODES[isFolder ? "folder" : "file"], 0);
+    this.isAdding = false;
     if (isFolder) this.#fillOnDemand(node, fromRoot);
     else this.#readOnDemand(node, this.#pathOf(fromRoot));
     return node;

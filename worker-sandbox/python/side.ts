@@ -3,13 +3,12 @@ import { pythonFormat } from "../../core/python/edits/literals.ts";
 import { PythonDraft } from "../../core/python/edits/syntax.ts";
 import { pythonWriter } from "../../core/python/edits/writer.ts";
 import type { PythonSide } from "../guest/graph-guest.ts";
-import { MixedEvaluator } from "./evaluate.ts";
+import { tryMixedProject } from "./evaluate.ts";
 import type { DagReader } from "./reader.ts";
 
 export function pythonSide(reader: DagReader): PythonSide {
-  const evaluator = new MixedEvaluator(reader);
   return {
-    trial: (project, conditions) => evaluator.trial(project, conditions),
+    trial: (project, conditions) => tryMixedProject(reader, project, conditions),
     writer: pythonWriter((text) => reader.syntaxOf(text)),
     surveyor: (draft) => pythonSurveyor(new PythonDraft(draft, (text) => reader.syntaxOf(text))),
     literals: pythonFormat((text) => reader.syntaxOf(text)),

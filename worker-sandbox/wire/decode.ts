@@ -2,9 +2,16 @@ import * as v from "valibot";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { OptionSource } from "../../core/edits/typescript/option-sources.ts";
 import type { DagGraph, Evaluation, Site } from "../../core/graph/graph.ts";
+import type { Reading } from "../../core/workspace/engine.ts";
 import { conformsTo } from "./conforms.ts";
 import { type ListName, NUMBERS_PER_SITE, type WireDag } from "./encode.ts";
-import { dagSchema, editOutcomeSchema, evaluationSchema, optionSourcesSchema } from "./schemas.ts";
+import {
+  dagSchema,
+  editOutcomeSchema,
+  evaluationSchema,
+  optionSourcesSchema,
+  readingSchema,
+} from "./schemas.ts";
 
 function refersOnlyToItself({ tasks, groups, edges, declaredEdges }: DagGraph): boolean {
   const groupIds = new Set<string | null>([null]);
@@ -83,6 +90,19 @@ export class Decoder {
     // Half-typed code has no Dags, and the next keystroke is likely to bring the last ones back.
     if (decoded.length > 0) this.#known = new Map(decoded.map((each) => [each.dag.id, each]));
     return { ...rest, sites, dags: decoded.map(({ dag }) => dag) };
+  }
+
+  /** The Dags of one entry. The others stay known. */
+  someDags(wire: unknown): DagGraph[] {
+    return v.parse(evaluationSchema, wire).dags.map((each) => {
+      this.#known.set(each.id, decodeDag(each, this.#known.get(each.id)));
+      return this.#known.get(each.id)!.dag;
+    });
+  }
+
+  /** Undefined for an answer that is finished. */
+  reading(wire: unknown): Reading | undefined {
+    return v.is(readingSchema, wire) ? { done: wire.done, all: wire.all } : undefined;
   }
 
   optionSources(wire: unknown): OptionSource[] {

@@ -28,14 +28,19 @@ function slicesOf(list: unknown[]): string[] {
   return slices;
 }
 
-function encodeDag({ id, tasks, declaredEdges, edges, ...rest }: DagGraph): WireDag {
-  return {
+const encoded = new WeakMap<DagGraph, WireDag>();
+
+function encodeDag(dag: DagGraph): WireDag {
+  const { id, tasks, declaredEdges, edges, ...rest } = dag;
+  const wire = encoded.get(dag) ?? {
     id,
     rest: JSON.stringify(rest),
     tasks: slicesOf(tasks),
     declaredEdges: slicesOf(declaredEdges),
     edges: slicesOf(edges),
   };
+  encoded.set(dag, wire);
+  return wire;
 }
 
 export function encodeEvaluation({ dags, sites, ...rest }: Evaluation): WireEvaluation {

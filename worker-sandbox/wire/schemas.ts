@@ -188,6 +188,8 @@ export const evaluationSchema = v.object({
   siteNumbers: v.instance(Uint32Array),
 });
 
+export const readingSchema = v.object({ done: v.number(), all: v.number() });
+
 export const optionSourcesSchema = v.array(v.object({ name: text, place: v.object(place) }));
 
 export const editOutcomeSchema = v.variant("ok", [
