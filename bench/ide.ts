@@ -4,6 +4,7 @@ import type { Page } from "@playwright/test";
 import { BUILT_SITE, serve } from "../scripts/static-host.ts";
 import type { Shape } from "./shapes.ts";
 import { ENTRY, type SourceStyle, shapeToFiles } from "./sources.ts";
+import { median } from "./suite.ts";
 
 let site: Promise<string> | undefined;
 
@@ -17,7 +18,7 @@ export function middleTask({ tasks }: Shape): string {
 }
 
 /** Adds two lines above the last: a letter typed in the first one's string adds a task and an edge. */
-function withTypingLines(shape: Shape, style: SourceStyle): Record<string, string> {
+export function withTypingLines(shape: Shape, style: SourceStyle): Record<string, string> {
   const files = shapeToFiles(shape, style);
   const id = middleTask(shape);
   const home = Object.keys(files).find((path) => path !== ENTRY && files[path]!.includes(`const ${id} =`));
@@ -89,6 +90,19 @@ export async function timeToGraph(
   }, event);
   await act();
   return watch.evaluate(({ time }) => time);
+}
+
+/** Between a picture and the next key, as when typing steadily. */
+export const PAUSE_MS = 120;
+
+/** The median of `timeToGraph` over some letters, each of which adds a task. */
+export async function timeKeystrokes(page: Page, letters = "bcdefghijkl"): Promise<number> {
+  const times: number[] = [];
+  for (const letter of letters) {
+    times.push(await timeToGraph(page, "keydown", () => page.keyboard.press(letter)));
+    await page.waitForTimeout(PAUSE_MS);
+  }
+  return median(times);
 }
 
 /** The time between frames while `act` runs. */

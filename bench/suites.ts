@@ -6,6 +6,7 @@ import { suite as edits } from "./suites/edits.ts";
 import { suite as layout } from "./suites/layout.ts";
 import { suite as ownPython } from "./suites/own-python.ts";
 import { suite as python } from "./suites/python.ts";
+import { suite as repositories } from "./suites/repositories.ts";
 import { suite as simulation } from "./suites/simulation.ts";
 import { suite as typing } from "./suites/typing.ts";
 
@@ -19,4 +20,5 @@ export const suites: Suite[] = [
   simulation,
   python,
   ownPython,
+  repositories,
 ];

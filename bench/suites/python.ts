@@ -1,10 +1,9 @@
 import type { Page } from "@playwright/test";
 import { withPage } from "../browser.ts";
-import { middleTask, siteUrl, timeToGraph } from "../ide.ts";
+import { middleTask, siteUrl, timeKeystrokes } from "../ide.ts";
 import { makeShape, type Shape } from "../shapes.ts";
-import { atMost, median, type Suite } from "../suite.ts";
+import { atMost, type Suite } from "../suite.ts";
 
-const PAUSE_MS = 120;
 const TYPING_LINE = 'for letter in "a":';
 
 /** A function and a call for each task. A letter typed in the loop's string, near the end, adds a task and an edge. */
@@ -29,38 +28,51 @@ export function pythonSource(shape: Shape, dagId = "bench"): string {
   ].join("\n");
 }
 
-async function timeToStart(page: Page, shape: Shape): Promise<number> {
+/** From picking files to a canvas with the shape's tasks. */
+export async function timeToStart(
+  page: Page,
+  shape: Shape,
+  texts: Record<string, string> = { "bench.py": pythonSource(shape) },
+): Promise<number> {
   await page.goto(await siteUrl());
   await page.locator(".view-lines").waitFor();
+  const files = Object.entries(texts).map(([name, text]) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(text),
+  }));
   const began = performance.now();
-  const file = { name: "bench.py", mimeType: "text/plain", buffer: Buffer.from(pythonSource(shape)) };
-  await page.locator("input[type=file]").first().setInputFiles(file);
-  await page.locator(`.canvas[data-nodes="${shape.tasks.length + 1}"]`).waitFor();
+  await page.locator("input[type=file]").first().setInputFiles(files);
+  await page.locator(`.canvas[data-nodes="${shape.tasks.length + 1}"]`).waitFor({ state: "attached" });
   return performance.now() - began;
 }
 
 /** The browser keeps its caches, and forgets the project, which would start Python before the clock does. */
-async function timeToStartAgain(page: Page, shape: Shape): Promise<number> {
+export async function timeToStartAgain(
+  page: Page,
+  shape: Shape,
+  texts?: Record<string, string>,
+): Promise<number> {
   const { origin } = new URL(page.url());
   await page.goto("about:blank");
   const session = await page.context().newCDPSession(page);
   await session.send("Storage.clearDataForOrigin", { origin, storageTypes: "indexeddb,local_storage" });
-  return timeToStart(page, shape);
+  return timeToStart(page, shape, texts);
+}
+
+/** In the string of the typing line. */
+export async function placePythonCaret(page: Page): Promise<void> {
+  await page.locator(".editor").click();
+  for (const key of ["Control+End", "ArrowUp", "End", "ArrowLeft", "ArrowLeft"])
+    await page.keyboard.press(key);
 }
 
 export async function keystrokeToGraph(page: Page): Promise<number> {
   // The worker for runs starts now, and is not what is measured.
   await page.waitForTimeout(8_000);
   await page.getByRole("button", { name: "Fit the graph" }).click();
-  await page.locator(".editor").click();
-  for (const key of ["Control+End", "ArrowUp", "End", "ArrowLeft", "ArrowLeft"])
-    await page.keyboard.press(key);
-  const times: number[] = [];
-  for (const letter of "bcdefghijkl") {
-    times.push(await timeToGraph(page, "keydown", () => page.keyboard.press(letter)));
-    await page.waitForTimeout(PAUSE_MS);
-  }
-  return median(times);
+  await placePythonCaret(page);
+  return timeKeystrokes(page);
 }
 
 export const suite: Suite = {

@@ -1,24 +1,17 @@
 import type { Page } from "@playwright/test";
 import { baselineRedraw } from "../baseline.ts";
 import { withPage } from "../browser.ts";
-import { middleTask, openShape, placeCaret, timeToGraph } from "../ide.ts";
+import { middleTask, openShape, PAUSE_MS, placeCaret, timeKeystrokes } from "../ide.ts";
 import { makeShape, SHAPE_NAMES, type Shape, type ShapeName } from "../shapes.ts";
 import { SOURCE_STYLES, type SourceStyle } from "../sources.ts";
-import { atMost, median, type Row, type Suite, timesAsFast } from "../suite.ts";
+import { atMost, type Row, type Suite, timesAsFast } from "../suite.ts";
 
 /** By the number of tasks: how many times as fast as the baseline. */
 const GOALS: Record<number, number> = { 20: 2, 200: 5, 1000: 15, 5000: 20 };
-/** Between a picture and the next key, as when typing steadily. */
-const PAUSE_MS = 120;
 
 async function keystrokeToGraph(page: Page): Promise<number> {
   await placeCaret(page, "graph");
-  const times: number[] = [];
-  for (const letter of "bcdefghijkl") {
-    times.push(await timeToGraph(page, "keydown", () => page.keyboard.press(letter)));
-    await page.waitForTimeout(PAUSE_MS);
-  }
-  return median(times);
+  return timeKeystrokes(page);
 }
 
 /** The longest task on the main thread, and how many elements of the canvas changed. */

@@ -11,7 +11,7 @@ export interface GraphState {
   evaluated: Map<string, string> | undefined;
   /** The evaluation's Dags, with the last good graph in place of each that is broken. */
   dags: DagGraph[];
-  /** The one of `dags` on the canvas, or its next version while the other entries still run. */
+  /** The one of `dags` on the canvas, or what a glance gave while the other entries still run. */
   dag: DagGraph | undefined;
   /** Why `dag` is an earlier graph, or why there is none. */
   fault: Problem | undefined;
@@ -35,7 +35,7 @@ export function faultOf(evaluation: Evaluation, dag: DagGraph | undefined): Prob
 
 /** Puts the shown Dag's next version on the canvas, or a first Dag. All else waits for the whole evaluation. */
 export function graphAfterGlance(before: GraphState, dags: DagGraph[]): GraphState {
-  if (!before.evaluated && !before.dag) return dags[0] ? { ...before, dags, dag: dags[0] } : before;
+  if (!before.evaluated && !before.dag) return dags[0] ? { ...before, dag: dags[0] } : before;
   const dag = dags.find(({ id, cyclic }) => id === before.dag?.id && !cyclic);
   return dag && (dag !== before.dag || before.fault) ? { ...before, dag, fault: undefined } : before;
 }

@@ -7,7 +7,7 @@ import { PlaceLink } from "../editor/place-link.tsx";
 import { usePreferences } from "../state/preferences.ts";
 import { selectedEdge, useScene } from "../state/scene.ts";
 import { useSelection } from "../state/selection.ts";
-import { useEvaluator, useGraph, workspace } from "../state/workspace.ts";
+import { readingText, useEvaluator, useGraph, workspace } from "../state/workspace.ts";
 import { toScreen, useCamera } from "./camera.ts";
 import { DragFeedback } from "./drag-feedback.tsx";
 import { describeEdge, EDGE_MEANINGS } from "./edge-layer.tsx";
@@ -64,9 +64,7 @@ function Banner(): ReactNode {
     return (
       <div className="banner floating" role="status">
         <LoaderCircle className="spinning" />
-        <p>
-          Reading the Dag files: {reading.done} of {reading.all}…
-        </p>
+        <p>{readingText(reading)}</p>
       </div>
     );
   }

@@ -5,7 +5,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useState } from
 import { plural } from "../../core/words.ts";
 import { useMarks } from "../state/marks.ts";
 import { showOverview, useOverview } from "../state/overview.ts";
-import { useEvaluator, useGraph, workspace } from "../state/workspace.ts";
+import { readingText, useEvaluator, useGraph, workspace } from "../state/workspace.ts";
 import { SeverityCounts } from "../ui/severity.tsx";
 import { backToDag } from "./commands.tsx";
 import { DagMap } from "./dag-map.tsx";
@@ -80,7 +80,7 @@ function Heading({ rows }: { rows: DagRow[] }): ReactNode {
 
 /** Why there is no row. */
 function NoDags({ isFiltered }: { isFiltered: boolean }): ReactNode {
-  const { paused, waitingFor } = useEvaluator();
+  const { paused, waitingFor, reading } = useEvaluator();
   const isRead = useGraph(({ evaluated }) => evaluated !== undefined);
   if (paused) {
     return (
@@ -96,7 +96,7 @@ function NoDags({ isFiltered }: { isFiltered: boolean }): ReactNode {
     return (
       <div className="empty" role="status">
         <LoaderCircle className="spinning" />
-        {waitingFor === "engine" ? "Starting Python…" : "Reading the Dags…"}
+        {waitingFor === "engine" ? "Starting Python…" : readingText(reading)}
       </div>
     );
   }

@@ -1,6 +1,7 @@
 // The page's one workspace: its stores as hooks, and its verbs. `core/workspace` states their contracts.
 
 import type { DagGraph } from "../../core/graph/graph.ts";
+import type { Reading } from "../../core/workspace/engine.ts";
 import { createWorkspace } from "../../core/workspace/workspace.ts";
 import { crashedLastTime } from "./crash-guard.ts";
 import { pageEngine } from "./engine.ts";
@@ -19,6 +20,9 @@ export const { openProject, applyChange, replacement, onChange, showFile, closeT
 export const { setPackages, withPackages, projectRequest, isCurrent, caughtUp, showDag } = workspace;
 
 export const presentFiles = (): Map<string, string> => useDocuments.getState().files;
+
+export const readingText = (reading: Reading | undefined): string =>
+  reading ? `Reading the Dag files: ${reading.done} of ${reading.all}…` : "Reading the Dags…";
 
 /** The Dag on the canvas. */
 export const presentDag = (): DagGraph | undefined => useGraph.getState().dag;

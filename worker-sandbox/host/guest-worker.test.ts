@@ -63,5 +63,5 @@ test("a file that stays silent is named and fails alone, until something that it
   files["c.ts"] += " ";
   expect(await evaluate(files, 2)).toMatchObject({ ran: ["c.ts"], failedEntries: ["b.ts"], ended: 1 });
   files["helper.ts"] = "// quick";
-  expect(await evaluate(files, 2)).toMatchObject({ ran: ["b.ts"], ids: ["a", "b", "c"], ended: 1 });
+  expect(await evaluate(files, 2)).toMatchObject({ ran: ["b.ts"], ids: ["b", "a", "c"], ended: 1 });
 });
