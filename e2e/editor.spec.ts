@@ -88,7 +88,7 @@ test("pasted Python gets a file, colours, Format and completion, each loaded onl
     await expect(page.locator(".suggest-widget.visible .focused")).toContainText(offered);
     await page.keyboard.press("Tab");
   }
-  await page.keyboard.type('"made');
+  await page.keyboard.type('"made")');
   await ide.task("made").waitFor();
   await ide.command("daily-sales.ts");
   expect(await ide.text()).toBe(script);

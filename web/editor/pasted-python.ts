@@ -9,15 +9,7 @@ import type { AppliedChange, Inverse } from "../../core/workspace/change.ts";
 import { undoAction } from "../state/gestures.ts";
 import { dismissNotice, type Notice, notify, useNotice } from "../state/notices.ts";
 import { showCode } from "../state/panels.ts";
-import {
-  applyChange,
-  caughtUp,
-  onChange,
-  presentFiles,
-  showDag,
-  useDocuments,
-  useGraph,
-} from "../state/workspace.ts";
+import { applyChange, onChange, presentFiles, useDocuments } from "../state/workspace.ts";
 
 const SHORTEST_PASTE = 12;
 
@@ -25,14 +17,13 @@ const pythonPathFor = (file: string): string =>
   freePath(file.replace(/\.\w+$/, ".py"), (path) => presentFiles().has(path));
 
 /** One undo step: the script is as it was before the paste, and the new file holds what was pasted. */
-async function move({ file, insert }: TextEdit, unpaste: Inverse): Promise<void> {
+function move({ file, insert }: TextEdit, unpaste: Inverse): void {
   const path = pythonPathFor(file);
   applyChange({ edits: [...unpaste.edits, { file: path, start: 0, end: 0, insert }] }, "outside");
   showCode({ file: path, line: 1 });
-  notify({ tone: "done", message: `Made ${path}. ${file} is as it was.`, action: undoAction() });
-  await caughtUp();
-  const dag = useGraph.getState().dags.find(({ entry }) => entry === path);
-  if (dag) showDag(dag.id);
+  const { entry } = useDocuments.getState();
+  const details = entry === undefined ? [] : [`Only ${entry} is run here. Open its folder to see every Dag.`];
+  notify({ tone: "done", message: `Made ${path}. ${file} is as it was.`, details, action: undoAction() });
 }
 
 async function offer(paste: TextEdit, unpaste: Inverse): Promise<void> {
