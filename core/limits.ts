@@ -20,6 +20,9 @@ export const LIMITS = {
   listedByAirflow: 100_000,
 } as const;
 
+/** A whole number does without `Intl`, whose first use would slow the start of each worker. */
 export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
+  return Number.isSafeInteger(count)
+    ? `${count}`.replace(/\B(?=(\d{3})+$)/g, ",")
+    : count.toLocaleString("en-US");
 }

@@ -6,11 +6,13 @@ export function plural(count: number, noun: string): string {
 
 export const quote = (name: string): string => `\`${name}\``;
 
-const LIST = new Intl.ListFormat("en-GB");
+/** Made when first needed, since a process's first use of `Intl` is slow. */
+let lists: Intl.ListFormat | undefined;
 
 export function listOf(names: string[]): string {
   const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
-  return LIST.format(shown);
+  lists ??= new Intl.ListFormat("en-GB");
+  return lists.format(shown);
 }
 
 /** "1 h 5 min", "2.5 s". */

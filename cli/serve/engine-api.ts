@@ -1,6 +1,5 @@
 // Under `--python` the page's workers are here, beside the interpreter.
 
-import { setTimeout } from "node:timers/promises";
 import * as v from "valibot";
 import type { Intent } from "../../core/edits/intent.ts";
 import { type Scenario, scenarioSchema } from "../../core/simulator/scenario/schema.ts";
@@ -9,7 +8,7 @@ import { answerOf, type GuestWorker, started } from "../../worker-sandbox/host/g
 import type { OwnPython } from "../../worker-sandbox/own-python/own-python.ts";
 import { renderFile } from "../../worker-sandbox/own-python/render.ts";
 import { spawnOwnPythonThread } from "../../worker-sandbox/own-python/thread.ts";
-import { withSiteNumbers } from "../../worker-sandbox/wire/encode.ts";
+import { JsonLine } from "../../worker-sandbox/wire/json-line.ts";
 import { type Api, call } from "./api.ts";
 
 /** A tab that is closed does not say so. One whose worker has gone sends its files again. */
@@ -44,12 +43,9 @@ const renderQuestion = v.object({
   conditions,
 });
 
-/** A keystroke is both saved and evaluated. Saving holds this thread, so it waits until Python has its job. */
-const SAVE_AFTER_MS = 20;
-
-export function engineApi(python: OwnPython, folder: Api): Api {
+export function engineApi(python: OwnPython): Api {
   /** The one used last comes last. */
-  const workers = new Map<string, GuestWorker<GraphGuest>>();
+  const workers = new Map<string, GuestWorker<GraphGuest> & { line: JsonLine }>();
 
   function end(id: string): undefined {
     workers.get(id)?.onCrash?.(new Error("A newer request took its place"));
@@ -60,7 +56,9 @@ export function engineApi(python: OwnPython, folder: Api): Api {
   async function answer(asked: v.InferOutput<typeof question>): Promise<object> {
     const { worker: id, isFirst, method, entry, conditions, changes, dagId, taskId, intent } = asked;
     if (isFirst) end(id);
-    const worker = isFirst ? spawnOwnPythonThread(python, { listsDisk: false }) : workers.get(id);
+    const worker = isFirst
+      ? Object.assign(spawnOwnPythonThread(python, { listsDisk: false }), { line: new JsonLine() })
+      : workers.get(id);
     if (!worker) return { isLost: true };
     workers.delete(id);
     workers.set(id, worker);
@@ -75,7 +73,7 @@ export function engineApi(python: OwnPython, folder: Api): Api {
       survey: () => worker.api.survey(request, asked.survey!),
     };
     const answer = await answerOf<object>(worker, questions[method]());
-    return { answer: withSiteNumbers(answer, (numbers) => Array.from(numbers)) };
+    return { answer: worker.line.pack(answer) };
   }
 
   async function render({ entry, run, scenario, conditions }: v.InferOutput<typeof renderQuestion>) {
@@ -83,8 +81,6 @@ export function engineApi(python: OwnPython, folder: Api): Api {
   }
 
   return new Map([
-    ...folder,
-    ["save", (input) => setTimeout(SAVE_AFTER_MS, input).then(folder.get("save"))],
     ["engine", call(question, answer)],
     ["render", call(renderQuestion, render)],
     ["engine-end", call(v.object({ worker: v.string() }), ({ worker }) => end(worker) ?? {})],

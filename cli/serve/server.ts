@@ -89,9 +89,9 @@ export async function serveProject(
   const token = randomBytes(24).toString("hex");
   const watcher = new Watcher(project.root);
   const info = python && { path: python.path, ...(await python.start()) };
-  const folder = folderApi(project, watcher, info, airflow?.url);
   const api = new Map([
-    ...(python ? engineApi(python, folder) : folder),
+    ...folderApi(project, watcher, info, airflow?.url),
+    ...(python ? engineApi(python) : []),
     ...airflowApi(airflow),
     ...liveApi(project.root, python?.path),
   ]);

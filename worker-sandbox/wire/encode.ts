@@ -58,13 +58,3 @@ export function encodeEvaluation({ dags, sites, ...rest }: Evaluation): WireEval
     siteNumbers,
   };
 }
-
-/** JSON has no typed arrays. `answer` is a worker's: an evaluation, or an outcome that may hold one. */
-export function withSiteNumbers(
-  answer: { siteNumbers?: ArrayLike<number>; evaluation?: object },
-  convert: (numbers: ArrayLike<number>) => ArrayLike<number>,
-): object {
-  const { siteNumbers, evaluation } = answer;
-  if (evaluation) return { ...answer, evaluation: withSiteNumbers(evaluation, convert) };
-  return siteNumbers ? { ...answer, siteNumbers: convert(siteNumbers) } : answer;
-}

@@ -13,6 +13,9 @@ import { fetchOutsideFiles, followImports, takeCode } from "./packages.ts";
 import { addressOf, ask, askForFiles, tell } from "./server.ts";
 import { shareToken } from "./token.ts";
 
+/** Under `--python` a keystroke is both saved and evaluated by the command. Python gets its job first. */
+const SAVE_AFTER_MS = 20;
+
 /** Only while the tab is in sight, since a browser allows few connections to one address. */
 function watchFolder(home: string, changed: () => void): () => void {
   let events: EventSource | undefined;
@@ -64,7 +67,10 @@ function folderHome({ root, name, entry, python, airflow }: FolderInfo): Home {
     engine: python && { python, spawn: spawnOnServer, render: (question) => ask("render", question) },
     machine: { root, hasPython: python !== undefined, airflow, ask, tell },
     read,
-    write: (changes) => ask("save", changes),
+    async write(changes) {
+      if (python) await new Promise((resolve) => setTimeout(resolve, SAVE_AFTER_MS));
+      return ask("save", changes);
+    },
     move: (move) => ask("move", move),
     contents: (path) => ask("contents", { path }),
     watch: (changed) => watchFolder(id, changed),

@@ -2,12 +2,13 @@
 
 import type { GraphGuest, SentRequest } from "../../../worker-sandbox/guest/graph-guest.ts";
 import type { GuestWorker } from "../../../worker-sandbox/host/guest-worker.ts";
-import { withSiteNumbers } from "../../../worker-sandbox/wire/encode.ts";
 import { fileChangesBetween, withFileChanges } from "../../../worker-sandbox/wire/file-changes.ts";
+import { JsonLine } from "../../../worker-sandbox/wire/json-line.ts";
 import { ask } from "./server.ts";
 
 export function spawnOnServer(): GuestWorker<GraphGuest> {
   const worker = crypto.randomUUID();
+  const line = new JsonLine();
   let files: Map<string, string> | undefined;
   let isEnded = false;
 
@@ -20,7 +21,7 @@ export function spawnOnServer(): GuestWorker<GraphGuest> {
     files = withFileChanges(files ?? new Map(), request.changes);
     const question = { ...request, ...more, worker, isFirst, method, changes: [...request.changes] };
     const { answer } = await ask<{ answer?: object }>("engine", question);
-    if (answer) return withSiteNumbers(answer, (numbers) => new Uint32Array(numbers)) as Answer;
+    if (answer) return line.unpack(answer) as Answer;
     if (isEnded) throw new Error("A newer request took its place");
     // The server has no such worker any more.
     const changes = fileChangesBetween(new Map(), files);

@@ -23,7 +23,7 @@ from dagwright.own.warmth import Warmth, claim_memory, file_of
 
 type Message = dict[str, Any]
 
-_PAUSE_SECONDS = 0.02
+_PAUSE_SECONDS = 0.04
 _FRAME = re.compile(r'File "(.*)", line (\d+)')
 
 
