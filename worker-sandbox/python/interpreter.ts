@@ -9,7 +9,7 @@ import { ticker, zoneOffset } from "../../core/simulator/schedule/ticks.ts";
 import { SourceError } from "../../core/source/source-error.ts";
 import { PYTHON_CONSTANTS } from "./constants.ts";
 import { jinjaTree } from "./jinja-tree.ts";
-import { ProjectMount, writeFile } from "./mount.ts";
+import { ProjectMount, writeFiles } from "./mount.ts";
 import type { DagReader, ParseRequest, ParseSurroundings } from "./reader.ts";
 import { type DiskNews, RunDisk, type RunDiskUse } from "./run-disk.ts";
 import { yamlNodes } from "./yaml-nodes.ts";
@@ -64,7 +64,7 @@ async function startPyodide(indexURL: string | undefined, snapshot?: Uint8Array)
     _makeSnapshot: !snapshot,
   });
   // Files are no part of a snapshot.
-  for (const [path, text] of Object.entries(LIBRARY)) writeFile(pyodide.FS, `/library/${path}`, text);
+  writeFiles(pyodide.FS, "/library", LIBRARY);
   return pyodide;
 }
 

@@ -41,9 +41,11 @@ function preceded(operations: Operations, steps: Operations): Operations {
   return { ...operations, ...Object.fromEntries(joined) };
 }
 
-export function writeFile(fs: FileSystem, path: string, text: string): void {
-  fs.mkdirTree(dirname(path));
-  fs.writeFile(path, text);
+export function writeFiles(fs: FileSystem, folder: string, texts: Record<string, string>): void {
+  for (const each of new Set(Object.keys(texts).map(dirname))) fs.mkdirTree(`${folder}/${each}`);
+  // Emscripten's own encoder is slow.
+  for (const [path, text] of Object.entries(texts))
+    fs.writeFile(`${folder}/${path}`, new TextEncoder().encode(text));
 }
 
 /** The project from its root down, where Python's `open` and `glob` find it. A file is read when it is touched. */

@@ -116,7 +116,9 @@ class Importer:
 
     def install(self) -> None:
         finder: Any = self
-        sys.meta_path.append(finder)
+        # Our own packages are imported afresh in each run, and Python need not search its folders for them.
+        first: Any = SimpleNamespace(find_spec=self._find_in_catalogue)
+        sys.meta_path[:] = [first, *sys.meta_path, finder]
         sys.path_hooks.insert(0, _pass_over_project)
 
     def run_entry(self, entry: str, gaps: set[Gap]) -> None:
@@ -146,6 +148,9 @@ class Importer:
     def has_run(self, word: str) -> bool:
         """Whether any file of this run holds a word."""
         return any(word in text for text in self.texts)
+
+    def _find_in_catalogue(self, name: str, *_where: object) -> ModuleSpec | None:
+        return self.find_spec(name, None) if name.partition(".")[0] in catalogue.PACKAGES else None
 
     def find_spec(self, name: str, folders: list[str] | None, _target: object = None) -> ModuleSpec | None:
         top, _, rest = name.partition(".")

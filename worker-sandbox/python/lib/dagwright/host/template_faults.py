@@ -27,12 +27,13 @@ _OTHER_NAMES = frozenset(
 type Needs = Iterable[tuple[str, str]]
 
 
-def _texts_in(value: Any, depth: int = 0) -> Iterator[str]:
+def _texts_in(value: Any, depth: int = 0) -> list[str]:
     if isinstance(value, str):
-        yield value
-    elif isinstance(value, (list, tuple, dict)) and depth < 3:
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts_in(item, depth + 1)
+        return [value]
+    if not isinstance(value, (list, tuple, dict)) or depth >= 3:
+        return []
+    items = value.values() if isinstance(value, dict) else value
+    return [text for item in items for text in _texts_in(item, depth + 1)]
 
 
 def unmet(needs: Needs, task: Any, *, is_scheduled: bool, is_in_file: bool) -> str | None:

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+from collections import defaultdict
 from types import FunctionType
 from typing import Any
 
@@ -30,24 +31,29 @@ _ALL_THAT_SETATTR_USES = {
 }
 
 
+def _is_plain(kind: type, name: str) -> bool:
+    """Whether setting it on a new operator does nothing else."""
+    hooks = [each for each in kind.__mro__ if vars(each).keys() & {"__setattr__", "__getattr__"}]
+    return (
+        hooks == [real.BaseOperator, object]
+        and not hasattr(kind, f"_convert_{name}")
+        and not inspect.isdatadescriptor(inspect.getattr_static(kind, name, None))
+    )
+
+
 def _quicken_assignment() -> None:
     """A new operator sets some seventy attributes, and Airflow looks for a converter for each. Few have one."""
     assign = real.BaseOperator.__setattr__
+    # A version that does anything else there is left alone.
     if not isinstance(assign, FunctionType) or set(assign.__code__.co_names) != _ALL_THAT_SETATTR_USES:
         return
-
-    @functools.cache
-    def is_plain(kind: type, name: str) -> bool:
-        hooks = [each for each in kind.__mro__ if {"__setattr__", "__getattr__"} & vars(each).keys()]
-        return (
-            hooks == [real.BaseOperator, object]
-            and not hasattr(kind, f"_convert_{name}")
-            and not inspect.isdatadescriptor(inspect.getattr_static(kind, name, None))
-        )
+    plain: defaultdict[type, dict[str, bool]] = defaultdict(dict)
 
     def quickly(task: Any, name: str, value: Any) -> None:
-        own = task.__dict__
-        if _INSTANTIATED not in own and name not in own.get(_GIVEN, ()) and is_plain(type(task), name):
+        own, known = task.__dict__, plain[type(task)]
+        if name not in known:
+            known[name] = _is_plain(type(task), name)
+        if known[name] and _INSTANTIATED not in own and name not in own.get(_GIVEN, ()):
             own[name] = value
         else:
             assign(task, name, value)

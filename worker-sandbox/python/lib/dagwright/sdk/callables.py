@@ -17,16 +17,15 @@ class Parameters:
     """A function's parameters. `inspect.signature` would cost more than all else on a keystroke."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = inspect.unwrap(function)
+        self.function = inspect.unwrap(function) if hasattr(function, "__wrapped__") else function
         self.defaults: dict[str, Any] = {}
-        if inspect.isfunction(self.function):
+        if isinstance(self.function, FunctionType):
             code = self.function.__code__
             self.names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
             self.positional = self.names[: code.co_argcount]
-            self.defaults.update(
-                zip(self.positional[::-1], (self.function.__defaults__ or ())[::-1], strict=False)
-            )
-            self.defaults.update(self.function.__kwdefaults__ or {})
+            if defaults := self.function.__defaults__:
+                self.defaults.update(zip(self.positional[::-1], defaults[::-1], strict=False))
+            self.defaults |= self.function.__kwdefaults__ or {}
             self.takes_more = bool(code.co_flags & inspect.CO_VARARGS)
             self.takes_any_name = bool(code.co_flags & inspect.CO_VARKEYWORDS)
             return
@@ -42,8 +41,12 @@ class Parameters:
         self.takes_any_name = any(one.kind is one.VAR_KEYWORD for one in each)
 
     def by_name(self, args: Any, kwargs: dict[str, Any]) -> dict[str, Any]:
-        further = {f"args[{at}]": value for at, value in enumerate(args[len(self.positional) :])}
-        return dict(zip(self.positional, args, strict=False)) | further | kwargs
+        names = self.positional
+        given = {
+            names[at] if at < len(names) else f"args[{at - len(names)}]": value
+            for at, value in enumerate(args)
+        }
+        return given | kwargs
 
     def check_call(self, args: Any, kwargs: dict[str, Any]) -> None:
         """An argument that is missing is left for the checks, so that its port can be drawn."""
@@ -120,11 +123,10 @@ class CallsFunction(BaseOperator):
             inputs = parameters_of(self.python_callable).by_name(self.op_args, self.op_kwargs)
         else:
             inputs = {"op_args": self.op_args, "op_kwargs": self.op_kwargs}
-        others = {
-            name: getattr(self, name, None) for name in self.template_fields if not name.startswith("op_")
-        }
-        mapped = self._expansion.inputs if self._expansion else {}
-        return inputs | {name: value for name, value in others.items() if value is not None} | mapped
+        for name in self.template_fields:
+            if not name.startswith("op_") and (value := getattr(self, name, None)) is not None:
+                inputs[name] = value
+        return inputs | self._expansion.inputs if self._expansion else inputs
 
     def _function(self, /) -> Callable[..., Any]:
         return self.python_callable

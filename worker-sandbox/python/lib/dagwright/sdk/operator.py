@@ -70,8 +70,7 @@ def _taking_default_args(init: Callable[..., None]) -> Callable[..., None]:
             refuse(TypeError(f"{init.__qualname__} must take **kwargs, since Airflow gives it default_args"))
         if own_params and own_params.default is own_params.empty:
             refuse(TypeError(f"{init.__qualname__} cannot require params, which Airflow takes for itself"))
-        if names:
-            defaults = default_args_for(kwargs)
+        if names and (defaults := default_args_for(kwargs)):
             kwargs = {name: defaults[name] for name in names if name in defaults} | kwargs
         init(self, **kwargs)
 
