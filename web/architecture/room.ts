@@ -10,7 +10,7 @@ export interface Room {
 }
 
 const LEAST = { width: 640, height: 218 };
-const LEAST_UPRIGHT = { width: 380, height: 344 };
+const LEAST_UPRIGHT = { width: 455, height: 344 };
 const LEAST_ZOOM = 0.85;
 /** The size that is enlarged to fill a window. */
 const SLIDE = { width: 760, height: 520 };
