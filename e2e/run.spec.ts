@@ -210,8 +210,8 @@ await new Bundle(dag, child).serve();
 
   await button(page, "Run").click();
   await expect(page.getByRole("form", { name: "Answer ask" })).toContainText("Ship it?");
-  await expect(page.locator(".answer .body")).toHaveText("Heavy <i>");
-  await expect(page.locator(".answer .body p > *")).toHaveText(["Heavy"]);
+  await expect(page.locator(".answer .markdown")).toHaveText("Heavy <i>");
+  await expect(page.locator(".answer .markdown p > *")).toHaveText(["Heavy"]);
   await ide.command("Add a Variable");
   await page.getByLabel("Key", { exact: true }).fill("port");
   await page.getByLabel("Value", { exact: true }).fill("Oslo");
