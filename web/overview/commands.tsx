@@ -8,9 +8,11 @@ import type { Command } from "../commands/command.ts";
 import { titleWithKeys } from "../commands/keys.ts";
 import { leaveOverview, showOverview, useOverview } from "../state/overview.ts";
 import { usePanels } from "../state/panels.ts";
+import { clearProblemFilter } from "../state/problem-filter.ts";
 import { useRunOverlay } from "../state/run-overlay.ts";
 import { useSelection } from "../state/selection.ts";
-import { useDocuments } from "../state/workspace.ts";
+import { onProjectOpened, useDocuments } from "../state/workspace.ts";
+import { clearDagFilter } from "./store.ts";
 
 /** At once, since what lies beneath takes no focus until the overview is gone. */
 export function uncover(): void {
@@ -51,13 +53,16 @@ export function OverviewButton(): ReactNode {
   );
 }
 
-/** The overview gives way to whatever is asked for beneath it: a file, a panel, a task or a run. */
 export function startOverview(): void {
+  onProjectOpened(clearDagFilter);
+  onProjectOpened(clearProblemFilter);
+  // It gives way to whatever is asked for beneath it: a file, a panel, a task or a run.
   useDocuments.subscribe((now, before) => now.active !== before.active && leaveOverview());
   usePanels.subscribe((now, before) => {
     const asksForCode = now.shownCode !== before.shownCode && now.shownCode?.focus;
     const asksForDock = now.dockIsUsers && (now.dock !== before.dock || now.dockOpen !== before.dockOpen);
-    if (asksForCode || asksForDock || now.sidebar !== before.sidebar) leaveOverview();
+    if (asksForCode) uncover();
+    else if (asksForDock || now.sidebar !== before.sidebar) leaveOverview();
   });
   useSelection.subscribe(({ nodes, madeIn }) => nodes.length > 0 && madeIn !== "canvas" && leaveOverview());
   useRunOverlay.subscribe((now, before) => now.tasks && !before.tasks && leaveOverview());

@@ -106,7 +106,7 @@ export function DagMap({ rows, listed }: { rows: DagRow[]; listed: DagRow[] }): 
       matching: new Set(listed),
       alone: listed
         .filter(({ dag }) => !linked.has(dagNode(dag.id).key))
-        .map((row) => <Card key={`${row.dag.entry} ${row.dag.id}`} node={dagNode(row.dag.id)} row={row} />),
+        .map((row) => <Card key={row.dag.id} node={dagNode(row.dag.id)} row={row} />),
     };
   }, [whole, listed]);
 

@@ -2,6 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp, Clock, Database, Hand } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { formatCount } from "../../core/limits.ts";
+import { hasTimetable } from "../../core/simulator/public/schedule.ts";
 import { dateText, shortDuration } from "../run/text.tsx";
 import { useGraph } from "../state/workspace.ts";
 import { LongName } from "../ui/long-name.tsx";
@@ -78,8 +79,11 @@ function Labels({
 }
 
 function NextRun({ row: { next, dag }, now }: { row: DagRow; now: number }): ReactNode {
-  if (next === undefined)
-    return <span className="muted">{dag.timetable && !dag.planned ? "Not known" : "–"}</span>;
+  if (next === undefined) {
+    const hasEnded = Date.parse(String(dag.options.endDate)) < now && hasTimetable(dag);
+    const isUnknown = dag.timetable && !dag.planned;
+    return <span className="muted">{hasEnded ? "Past its end date" : isUnknown ? "Not known" : "–"}</span>;
+  }
   return (
     <div title="When it is next due, if it is not paused">
       <div>in {shortDuration(Math.ceil((next - now) / MINUTE_MS) * MINUTE_MS)}</div>
@@ -205,12 +209,7 @@ export function DagTable({
         <tbody onKeyDown={onKeyDown}>
           <tr style={{ height: above }} />
           {items.map(({ index }) => (
-            <Row
-              key={`${rows[index]!.dag.entry} ${rows[index]!.dag.id}`}
-              row={rows[index]!}
-              index={index}
-              now={now}
-            />
+            <Row key={rows[index]!.dag.id} row={rows[index]!} index={index} now={now} />
           ))}
         </tbody>
       </table>

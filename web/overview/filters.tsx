@@ -73,15 +73,17 @@ export function Filters({ rows, matches, onSubmit }: Props): ReactNode {
       <Choice label="Tag" field="tag" values={rows.flatMap(({ tags }) => tags)} />
       <Choice label="Owner" field="owner" values={rows.flatMap(({ owners }) => owners)} />
       <Choice label="Schedule" field="starts" values={rows.flatMap(({ starts }) => starts)} names={STARTS} />
-      <button
-        type="button"
-        className="button"
-        title="Only Dags with an error or a warning"
-        aria-pressed={onlyTroubled}
-        onClick={() => filterDags({ onlyTroubled: !onlyTroubled })}
-      >
-        <TriangleAlert /> With problems ({rows.filter(isTroubled).length})
-      </button>
+      {rows.length > 0 && (
+        <button
+          type="button"
+          className="button"
+          title="Only Dags with an error or a warning"
+          aria-pressed={onlyTroubled}
+          onClick={() => filterDags({ onlyTroubled: !onlyTroubled })}
+        >
+          <TriangleAlert /> With problems ({rows.filter(isTroubled).length})
+        </button>
+      )}
       <span className="muted" role="status">
         {matches < rows.length && `${formatCount(matches)} of ${formatCount(rows.length)}`}
       </span>

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { around, clustersOf, networkOf } from "./network.ts";
-import { describeDag, failedFiles, filterRows, NO_FILTER, sortRows, withProblems } from "./rows.ts";
+import { describeDag, failedFiles, filterRows, sortRows, withProblems } from "./rows.ts";
+import { NO_FILTER } from "./store.ts";
 
 const task = (id, more = {}) => ({ id, options: {}, declared: [], handlers: [], ...more });
 const dag = (id, more = {}) => ({ id, entry: `${id}.py`, options: {}, tasks: [], declared: [], ...more });

@@ -1,7 +1,7 @@
 // The page of all Dags. It is mounted only while it is open.
 
 import { ArrowRight, LoaderCircle, Table2, Workflow } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from "react";
 import { plural } from "../../core/words.ts";
 import { useMarks } from "../state/marks.ts";
 import { showOverview, useOverview } from "../state/overview.ts";
@@ -82,6 +82,7 @@ function Heading({ rows }: { rows: DagRow[] }): ReactNode {
 function NoDags({ isFiltered }: { isFiltered: boolean }): ReactNode {
   const { paused, waitingFor, reading } = useEvaluator();
   const isRead = useGraph(({ evaluated }) => evaluated !== undefined);
+  const fault = useGraph((graph) => graph.fault);
   if (paused) {
     return (
       <div className="empty">
@@ -100,7 +101,7 @@ function NoDags({ isFiltered }: { isFiltered: boolean }): ReactNode {
       </div>
     );
   }
-  if (!isFiltered) return <div className="empty">No Dag was found.</div>;
+  if (!isFiltered) return <div className="empty">{fault?.message ?? "No Dag was found."}</div>;
   return (
     <div className="empty">
       No Dag matches.
@@ -111,19 +112,26 @@ function NoDags({ isFiltered }: { isFiltered: boolean }): ReactNode {
   );
 }
 
-function onKeyDown({ key, target }: KeyboardEvent): void {
-  // In a search, the first Escape takes the text away.
-  if (key === "Escape" && !(target instanceof HTMLInputElement && target.value)) backToDag();
+function leaveOnEscape({ key, target, defaultPrevented }: KeyboardEvent): void {
+  // A dialog or a menu takes the first Escape, and so does a search that holds text.
+  const isTaken = defaultPrevented || (target instanceof HTMLInputElement && target.value !== "");
+  if (key === "Escape" && !isTaken) backToDag();
 }
 
 export function Overview(): ReactNode {
   const tab = useOverview((overview) => overview.tab);
   const { filter, sorting } = useListing();
+  useEffect(() => {
+    addEventListener("keydown", leaveOnEscape);
+    return () => removeEventListener("keydown", leaveOnEscape);
+  }, []);
   const now = useNow();
   const rows = useRows(now);
   const listed = useMemo(() => sortRows(filterRows(rows, filter), sorting), [rows, filter, sorting]);
+  // The map is laid out anew for each filter, which must not hold up typing.
+  const mapped = useDeferredValue(listed);
   return (
-    <section className="overview" aria-label="All Dags" tabIndex={-1} onKeyDown={onKeyDown}>
+    <section className="overview" aria-label="All Dags">
       <Heading rows={rows} />
       <FailedFiles />
       <Filters rows={rows} matches={listed.length} onSubmit={() => listed[0] && pickDag(listed[0].dag.id)} />
@@ -133,7 +141,7 @@ export function Overview(): ReactNode {
         ) : tab === "table" ? (
           <DagTable rows={listed} now={now} unused={unusedColumns(rows)} />
         ) : (
-          <DagMap rows={rows} listed={listed} />
+          <DagMap rows={rows} listed={mapped} />
         )}
       </div>
       <Limits />

@@ -6,6 +6,7 @@ import type { Problem } from "../../core/graph/problem.ts";
 import { describeTiming, hasTimetable, nextDue } from "../../core/simulator/public/schedule.ts";
 import { countOf, SEVERITIES } from "../ui/severity.tsx";
 import { wordSearch } from "../ui/word-search.ts";
+import type { DagFilter } from "./store.ts";
 
 export const STARTS = { time: "On a schedule", assets: "On assets", trigger: "Only when triggered" };
 
@@ -24,17 +25,6 @@ export interface DagRow {
   /** Its code is broken, and this is its last good graph. */
   isStale: boolean;
 }
-
-/** An empty text lets all through. */
-export interface DagFilter {
-  text: string;
-  tag: string;
-  owner: string;
-  starts: string;
-  onlyTroubled: boolean;
-}
-
-export const NO_FILTER: DagFilter = { text: "", tag: "", owner: "", starts: "", onlyTroubled: false };
 
 const textsIn = (values: unknown[]): string[] => [
   ...new Set(values.filter((value): value is string => typeof value === "string" && value !== "")),

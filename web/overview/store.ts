@@ -2,7 +2,18 @@
 
 import { createStore } from "zustand/vanilla";
 import { readOnly } from "../state/store.ts";
-import { type Column, type DagFilter, NO_FILTER, type Sorting } from "./rows.ts";
+import type { Column, Sorting } from "./rows.ts";
+
+/** An empty text lets all through. */
+export interface DagFilter {
+  text: string;
+  tag: string;
+  owner: string;
+  starts: string;
+  onlyTroubled: boolean;
+}
+
+export const NO_FILTER: DagFilter = { text: "", tag: "", owner: "", starts: "", onlyTroubled: false };
 
 const store = createStore<{ filter: DagFilter; sorting: Sorting }>(() => ({
   filter: NO_FILTER,
