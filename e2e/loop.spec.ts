@@ -89,7 +89,7 @@ dag.task("double", async ({ n }: { n: number }) => n * 2)({ n: name });
   await expect(ide.task("name")).toContainText("string");
   await expect(page.locator(".editor .squiggly-warning")).toHaveCount(1);
   await page.getByRole("tab", { name: "Problems" }).click();
-  await page.getByRole("button", { name: "typed.ts:6" }).click();
+  await page.getByRole("button", { name: "line 6" }).click();
   for (const _ of "n: name") await page.keyboard.press("Shift+ArrowRight");
   await page.keyboard.press("ControlOrMeta+c");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("n: name");

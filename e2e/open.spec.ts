@@ -219,7 +219,7 @@ ${edge}`)}`;
 });
 
 async function onFile(page, path, key) {
-  await page.getByRole("list", { name: "Files" }).getByTitle(path, { exact: true }).press(key);
+  await page.getByRole("list", { name: "Files" }).getByTitle(path, { exact: true }).first().press(key);
 }
 
 test("renaming, deleting and undoing keep modes and unlisted files, and later typing", async ({
@@ -441,7 +441,7 @@ dag.task("go", triggerDagRun({ dagId: "billing" }), { poolSlots: 0 })();`;
   await expect(list).toContainText(
     'Silenced: 2 problems. Not seen: the Dags of 1 file that stopped; Dag "billing".',
   );
-  await expect(list.getByRole("listitem")).toHaveCount(4);
+  await expect(list.locator(".problem.grouped")).toHaveCount(3);
   await expect(list).toContainText('It costs Dag "b".');
   await button(page, "Run").click();
   await expect(ide.task("t")).toHaveAttribute("data-state", "success");

@@ -99,6 +99,7 @@ test("a zip opens as a tree whose files can be added, renamed, deleted and downl
     entries.map(async ({ path, bytes }) => [path, Buffer.from(await bytes()).toString()]),
   );
   expect(Object.fromEntries(held)).toEqual({
+    "logo.png": "\0",
     "flows/main.ts": main,
     "flows/empty.ts": "",
     "flows-2": "export {};",

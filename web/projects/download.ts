@@ -3,7 +3,6 @@ import { plural } from "../../core/words.ts";
 import { notify } from "../state/notices.ts";
 import { useDocuments } from "../state/workspace.ts";
 import { currentHome } from "./current.ts";
-import { readSettings } from "./storage/settings.ts";
 
 const DOWNLOAD_STARTS_WITHIN_MS = 60_000;
 
@@ -19,7 +18,7 @@ export function download(name: string, content: string | Blob): void {
 async function announce(files: ReadonlyMap<string, string>, lacking: string[] = []): Promise<void> {
   const secrets = (await import("./share/project-filter.ts")).secretsIn(files);
   if (lacking.length > 0) {
-    const message = `The download lacks ${plural(lacking.length, "file")} that the page could not open. Keep the originals.`;
+    const message = `The download lacks ${plural(lacking.length, "file")} that the page could not read. Keep the originals.`;
     notify({
       tone: "info",
       message,
@@ -50,10 +49,9 @@ export async function downloadZip(files: ReadonlyMap<string, string | Uint8Array
 
 export async function downloadProject(): Promise<void> {
   const { files, packages } = useDocuments.getState();
-  const { binaries = [] } = await readSettings(currentHome().id);
-  const all = new Map<string, string | Uint8Array>(files);
-  for (const [path, blob] of binaries)
-    if (!all.has(path)) all.set(path, new Uint8Array(await blob.arrayBuffer()));
+  // The download is also the way out when the home cannot be reached, so the text goes in any case.
+  const binaries = await import("./binaries.ts").then(({ readBinaries }) => readBinaries()).catch(() => []);
+  const all = new Map<string, string | Uint8Array>([...binaries, ...files]);
   await downloadZip(all);
   // An empty folder is listed too, with no fault.
   await announce(

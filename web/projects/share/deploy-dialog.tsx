@@ -1,4 +1,3 @@
-import { base64 } from "@scure/base";
 import { Download } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { type Deployable, deployableProject } from "../../../core/deploy/deployable.ts";
@@ -7,6 +6,7 @@ import { chosenByDefault, type FileVerdict, leaving } from "../../../core/share/
 import { showDialog } from "../../state/questions.ts";
 import { caughtUp, useDocuments, useGraph, withPackages } from "../../state/workspace.ts";
 import { Dialog } from "../../ui/dialog.tsx";
+import { readBinaries } from "../binaries.ts";
 import { currentHome } from "../current.ts";
 import { reportFailure } from "../dialogs/pieces.ts";
 import { downloadZip } from "../download.ts";
@@ -54,17 +54,9 @@ function DeployDialog({ doubtful, first, make, close }: Props): ReactNode {
   );
 }
 
-/** What a folder on disk has for the zip, beyond the text that the page holds. */
-async function fromDisk(
-  paths: string[],
-): Promise<{ imports: Map<string, string>; bytes: Map<string, Uint8Array> }> {
-  if (currentHome().kind !== "folder") return { imports: new Map(), bytes: new Map() };
-  const [imports, encoded] = await Promise.all([askForFiles("imports"), askForFiles("bytes", { paths })]);
-  return { imports, bytes: new Map(Array.from(encoded, ([path, text]) => [path, base64.decode(text)])) };
-}
-
 export async function showDeploy(): Promise<void> {
-  const { imports, bytes } = await fromDisk([...useDocuments.getState().packages.listed.keys()]);
+  const outside = currentHome().kind === "folder" ? askForFiles("imports") : new Map<string, string>();
+  const [imports, bytes] = await Promise.all([outside, readBinaries()]);
   await caughtUp();
   const { files, packages } = useDocuments.getState();
   const { evaluation } = useGraph.getState();
