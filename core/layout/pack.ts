@@ -1,6 +1,6 @@
 import type { Drawing } from "./draw.ts";
 import { isLeftToRight, type LayeredGraph } from "./layered-graph.ts";
-import { SPACING } from "./spacing.ts";
+import { SPACING, spacingOf } from "./spacing.ts";
 import type { Box } from "./types.ts";
 
 /** Width over height of the screen that the packing aims to fill. */
@@ -34,6 +34,7 @@ export function pack(graph: LayeredGraph, drawing: Drawing): Box {
   const stacked = stack(
     tiles.filter((_, component) => sizes[component]! > 1),
     aspect,
+    spacingOf(graph.input).component,
   );
   fillGrid(
     tiles.filter((_, component) => sizes[component] === 1),
@@ -114,21 +115,21 @@ function areaOf(tiles: Tile[], gap: number): number {
 }
 
 /** Returns the room taken, with a gap after it. */
-function stack(tiles: Tile[], aspect: number): { length: number; thickness: number } {
-  const limit = Math.max(SHORTEST_STACK, Math.sqrt(areaOf(tiles, SPACING.component) / aspect));
+function stack(tiles: Tile[], aspect: number, gap: number): { length: number; thickness: number } {
+  const limit = Math.max(SHORTEST_STACK, Math.sqrt(areaOf(tiles, gap) / aspect));
   const taken = { length: 0, thickness: 0 };
   let main = 0;
   let cross = 0;
   for (const tile of tiles) {
     // A new stack is worth starting only while the whole is too thick for its length.
     if (cross > limit && taken.length < cross * aspect * (tiles.length > 8 ? 2 : 0.5)) {
-      main = taken.length + SPACING.component;
+      main = taken.length + gap;
       cross = 0;
     }
     tile.main = main;
     tile.cross = cross;
-    cross += tile.thickness + SPACING.component;
-    taken.length = Math.max(taken.length, main + tile.length + SPACING.component);
+    cross += tile.thickness + gap;
+    taken.length = Math.max(taken.length, main + tile.length + gap);
     taken.thickness = Math.max(taken.thickness, cross);
   }
   return taken;

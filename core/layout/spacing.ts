@@ -35,6 +35,7 @@ const TIGHT: Spacing = {
   belowTitle: 2,
   curve: 22,
   straight: 10,
+  component: 20,
   widening: 8,
 };
 

@@ -59,6 +59,15 @@ test("a held arrangement stays, unless another Dag takes its place", () => {
   expect(look(arrange(sketch(names(6, "other").join(" > ")), held))).toBe("TB full");
 });
 
+test("very long names are shortened where that lets a small Dag be read whole", () => {
+  const stage = (name) => names(7, `query_the_derived_tables_of_the_release_channel__${name}`).join("|");
+  const { scene } = arrange(sketch(["load", "count", "publish"].map(stage).join(" > ")), undefined, {
+    room: { width: 720, height: 400 },
+  });
+  expect(zoomToFit(scene, { width: 720, height: 400 })).toBeGreaterThanOrEqual(READABLE_ZOOM);
+  expect(new Set(scene.nodes.map(({ card }) => card.title)).size).toBe(21);
+});
+
 test("what cannot be read whole keeps its full cards", () => {
   expect(arrange(fan(70)).scene.form).toBe("full");
   expect(look(arrange(fan(150), arrange(fan(23))))).toBe("LR full");

@@ -1,7 +1,7 @@
 // Chooses how a Dag is drawn, so that the whole of it can be read in the room that there is.
 
 import type { Box, Direction } from "../layout/types.ts";
-import { type CardForm, NAME_SIZE } from "./card.ts";
+import { CARD, type CardForm, NAME_SIZE } from "./card.ts";
 import {
   type Arrangement,
   buildScene,
@@ -74,7 +74,9 @@ export function isSettled({ scene, weighedAt }: Arranged, room: Room): boolean {
 }
 
 export function isArrangedAlike(a: Arrangement, b: Arrangement): boolean {
-  return a.direction === b.direction && a.form === b.form && a.wrap === b.wrap;
+  return (
+    a.direction === b.direction && a.form === b.form && a.longestTitle === b.longestTitle && a.wrap === b.wrap
+  );
 }
 
 /** Mostly replaced, as when another Dag is pasted under the same id. */
@@ -91,15 +93,14 @@ export function openingView(scene: Scene, room: Room): Box | "whole" {
   const { bounds } = scene.layout;
   const [width, height] = [room.width / OPENING_ZOOM, room.height / OPENING_ZOOM];
   const axis = scene.direction === "LR" ? "x" : "y";
-  const starts = scene.nodes.filter(
-    ({ box }) => box[axis] - bounds[axis] < (axis === "x" ? width : height) / 2,
-  );
+  const start = scene.nodes.reduce((least, { box }) => Math.min(least, box[axis]), Infinity);
+  const starts = scene.nodes.filter(({ box }) => box[axis] - start < CARD.minWidth / 2);
   /** Centred on `middle`, but with nothing wasted beyond the graph's ends. */
   const within = (middle: number, size: number, from: number, length: number): number =>
     length <= size
       ? from + (length - size) / 2
       : Math.max(from, Math.min(middle - size / 2, from + length - size));
-  const views = (starts.length > 0 ? starts : scene.nodes).slice(0, MOST_OPENINGS).map(({ box }) => {
+  const views = starts.slice(0, MOST_OPENINGS).map(({ box }) => {
     const x = within(box.x + box.width / 2, width, bounds.x, bounds.width);
     const y = within(box.y + box.height / 2, height, bounds.y, bounds.height);
     const shown = scene.nodes.filter(
@@ -110,29 +111,39 @@ export function openingView(scene: Scene, room: Room): Box | "whole" {
   return views.reduce((best, view) => (view.shown > best.shown ? view : best));
 }
 
-/** Each is made only while nothing of the grade that is `enough` has been found. */
-const ATTEMPTS = [
-  { form: "full", lanes: 1, enough: GRADES.detailed },
-  { form: "slim", lanes: 1, enough: GRADES.compact },
-  { form: "narrow", lanes: 1, enough: GRADES.compact },
-  // Edges that run back side by side are hard to follow, but better than names that cannot be read.
-  { form: "full", lanes: 3, enough: GRADES.compact },
-  { form: "slim", lanes: 8, enough: GRADES.compact },
-  { form: "narrow", lanes: 8, enough: GRADES.compact },
-  { form: "narrowest", lanes: 8, enough: GRADES.compact },
-] as const;
-type Attempt = (typeof ATTEMPTS)[number];
+interface Attempt extends Pick<Arrangement, "form">, Partial<Pick<Arrangement, "longestTitle">> {
+  /** How many edges may run back side by side between wrapped lines. */
+  lanes: number;
+}
+
+/** Each but the first is made only while nothing readable has been found. */
+const ATTEMPTS: Attempt[] = [
+  { form: "full", lanes: 1 },
+  { form: "slim", lanes: 1 },
+  { form: "narrow", lanes: 1 },
+];
+/** These are harder to read, and serve only to show a small Dag whole. */
+const LAST_RESORTS: Attempt[] = [
+  { form: "full", lanes: 3 },
+  { form: "slim", lanes: 8 },
+  { form: "narrow", lanes: 8 },
+  { form: "slim", lanes: 1, longestTitle: 33 },
+  { form: "narrow", lanes: 1, longestTitle: 33 },
+  { form: "slim", lanes: 3, longestTitle: 25 },
+  { form: "narrowest", lanes: 8 },
+  { form: "slim", lanes: 3, longestTitle: 19 },
+];
 
 type Build = (arrangement: Partial<Arrangement>, previous?: Scene) => Scene;
 
 function* wrapsOf(straight: Scene, room: Room, build: Build, lanes: number): Iterable<Scene> {
-  const { direction, form, layout } = straight;
+  const { direction, form, longestTitle, layout } = straight;
   const [along, across] =
     direction === "LR" ? (["width", "height"] as const) : (["height", "width"] as const);
   for (const zoom of WRAP_ZOOMS) {
     const length = Math.floor(room[along] / zoom - WRAP_MARGIN);
     if (layout.bounds[along] <= length || layout.bounds[across] * zoom >= room[across]) continue;
-    const wrapped = build({ direction, form, wrap: { length, lanes } }, straight);
+    const wrapped = build({ direction, form, longestTitle, wrap: { length, lanes } }, straight);
     if (wrapped.layout !== wrapped.unwrapped) yield wrapped;
   }
 }
@@ -142,7 +153,7 @@ function* candidates(
   build: Build,
   room: Room,
   wishes: Wishes,
-  { form, lanes }: Attempt,
+  { lanes, ...cards }: Attempt,
   keep?: Direction,
 ): Iterable<Scene> {
   const directions: Direction[] = wishes.direction
@@ -152,7 +163,7 @@ function* candidates(
       : ["LR", "TB"];
   const straights: Scene[] = [];
   for (const direction of directions) {
-    const straight = build({ direction, form });
+    const straight = build({ direction, ...cards });
     yield straight;
     if (keep) yield* wrapsOf(straight, room, build, lanes);
     else straights.push(straight);
@@ -178,11 +189,12 @@ function bestScene(build: Build, room: Room, wishes: Wishes, present: Scene, isS
     return zoomToFit(scene, room) > zoomToFit(best, room) * STEADINESS;
   };
   let best = present;
-  for (const attempt of ATTEMPTS) {
-    if (gradeOf(best) >= attempt.enough || (wishes.form && wishes.form !== attempt.form)) continue;
+  for (const attempt of present.nodes.length > ALWAYS_WHOLE ? ATTEMPTS : [...ATTEMPTS, ...LAST_RESORTS]) {
+    const enough = attempt === ATTEMPTS[0] ? GRADES.detailed : GRADES.compact;
+    if (gradeOf(best) >= enough || (wishes.form && wishes.form !== attempt.form)) continue;
     for (const scene of candidates(build, room, wishes, attempt, isShown ? present.direction : undefined)) {
       if (isBetter(scene, best)) best = scene;
-      if (gradeOf(best) >= attempt.enough) break;
+      if (gradeOf(best) >= enough) break;
     }
   }
   return best;
@@ -200,8 +212,8 @@ export function arrangeScene(
   before?: Arranged & { isHeld?: boolean },
 ): Arranged {
   const build: Build = (arrangement, previous) => buildScene(dag, { ...view, ...arrangement }, previous);
-  const { direction, form, wrap } = before?.scene ?? { ...wishes, wrap: undefined };
-  const scene = build({ direction, form, wrap }, before?.scene);
+  const { direction, form, longestTitle, wrap }: Partial<Arrangement> = before?.scene ?? wishes;
+  const scene = build({ direction, form, longestTitle, wrap }, before?.scene);
   if (scene.nodes.length > MOST_ARRANGED) {
     const isPlain = scene.wrap === undefined && scene.form === "full";
     return { scene: isPlain ? scene : build({ direction: wishes.direction }), weighedAt: undefined };

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { sketch } from "../layout/testing/sketch.ts";
+import { seededRandom } from "../random.ts";
 import { CELL, LARGE_LINE, NAME_SIZE } from "./card.ts";
 import { breakName, shortenApart, widestOf } from "./names.ts";
 import { buildScene } from "./scene.ts";
@@ -93,6 +94,22 @@ test("long names keep the part that differs", () => {
   expect(titles.map((title) => /of_(\w+?)_clients/.exec(title)[1])).toEqual(["fenix", "focus", "fenix_beta"]);
   expect(Math.max(...titles.map((title) => title.length))).toBeLessThanOrEqual(64);
   expect(cardsOf(names.map((name) => ({ name }))).map((card) => card.title)).toEqual(titles);
+});
+
+test("however short the titles, no two names share one", () => {
+  const random = seededRandom(1);
+  const word = () => ["query", "fenix", "glam", "v1", "v10", "売上", "😀"][Math.floor(random() * 7)];
+  for (let round = 0; round < 200; round++) {
+    const stem = Array.from({ length: 12 }, word);
+    const names = [
+      ...new Set(
+        Array.from({ length: 12 }, () => stem.map((each) => (random() < 0.15 ? word() : each)).join("_")),
+      ),
+    ];
+    const titles = shortenApart(names, 19);
+    expect(new Set(names.map((name) => titles.get(name) ?? name)).size).toBe(names.length);
+    expect(titles.size).toBeGreaterThan(names.length / 2);
+  }
 });
 
 test.each(["full", "slim", "narrow", "narrowest"])(

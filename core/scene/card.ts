@@ -106,7 +106,8 @@ function rowCells({ name, note }: InputRow): number {
 }
 
 /** Captions and notes are in a proportional font, so this is a little more than they take. */
-export const smallTextWidth = (text: string): number => textCells(text) * 6;
+const smallTextWidth = (text: string): number =>
+  textCells(text) * 6 + (text.match(/\p{Lu}/gu)?.length ?? 0) * 1.6;
 export const noteWidth = (note: string): number => smallTextWidth(note) + 12;
 
 function breakNotes(notes: string[]): string[][] {

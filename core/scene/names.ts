@@ -16,33 +16,49 @@ export function shorten(text: string, longest: number): string {
   return `${[...text.slice(0, longest)].slice(0, half).join("")}…${[...text.slice(-longest)].slice(-half).join("")}`;
 }
 
-/** How much is kept of each end of names that differ only in their middles. */
-const KEPT_END = 8;
+const SHORTEST_APART = 6;
+
+/** For names that share both ends: the part between, with as much round it as there is room for. */
+function middlesOf(names: string[], longest: number): string[] {
+  const letters = names.map((name) => [...name]);
+  const first = letters[0]!;
+  const sharedFrom = (place: (at: number) => number): number => {
+    const at = first.findIndex((_, at) => letters.some((each) => each.at(place(at)) !== first.at(place(at))));
+    return at < 0 ? first.length : at;
+  };
+  const lengths = letters.map(({ length }) => length);
+  const head = sharedFrom((at) => at);
+  const tail = Math.min(
+    sharedFrom((at) => -1 - at),
+    Math.min(...lengths) - head,
+  );
+  const room = longest - 2;
+  const context = Math.max(0, room - (Math.max(...lengths) - head - tail)) >> 1;
+  const [from, fromEnd] = [Math.max(0, head - context), Math.max(0, tail - context)];
+  const middles = letters.map((each) => each.slice(from, each.length - fromEnd).join(""));
+  const shortened = room > SHORTEST_APART ? shortenApart(middles, room) : undefined;
+  return middles.map(
+    (middle) => `${from ? "…" : ""}${shortened?.get(middle) ?? middle}${fromEnd ? "…" : ""}`,
+  );
+}
 
 /** Shortens those of the names that are too long. Where two would then read alike, it keeps the part that differs. */
 export function shortenApart(names: Iterable<string>, longest: number): Map<string, string> {
   const alike = new Map<string, string[]>();
   for (const name of new Set(names)) if (name.length > longest) addUnder(alike, shorten(name, longest), name);
-  const titles = new Map<string, string>();
-  const room = longest - 2 * (KEPT_END + 1);
+  const namesByTitle = new Map<string, string[]>();
   for (const [title, group] of alike) {
-    if (group.length === 1 || room < KEPT_END) {
-      for (const name of group) titles.set(name, title);
-      continue;
-    }
-    const letters = group.map((name) => [...name]);
-    const first = letters[0]!;
-    const differsAt = (at: number): boolean => letters.some((each) => each.at(at) !== first.at(at));
-    const from = Math.max(0, first.findIndex((_, at) => differsAt(at)) - KEPT_END);
-    const fromEnd = Math.max(0, first.findIndex((_, at) => differsAt(-1 - at)) - KEPT_END);
-    const middles = letters.map((each) =>
-      each.slice(from, Math.max(from + 2 * KEPT_END, each.length - fromEnd)).join(""),
-    );
-    const shortened = shortenApart(middles, room);
-    const [head, tail] = [first.slice(0, KEPT_END).join(""), first.slice(-KEPT_END).join("")];
-    for (const [at, middle] of middles.entries())
-      titles.set(group[at]!, `${head}…${shortened.get(middle) ?? middle}…${tail}`);
+    const titles = group.length === 1 ? [title] : middlesOf(group, longest);
+    for (const [at, name] of group.entries()) addUnder(namesByTitle, titles[at]!, name);
   }
+  const titles = new Map<string, string>();
+  const stillAlike: string[] = [];
+  for (const [title, group] of namesByTitle)
+    group.length === 1 ? titles.set(group[0]!, title) : stillAlike.push(...group);
+  if (stillAlike.length === 0) return titles;
+  // They get more room, and in the end stay whole.
+  for (const [name, title] of shortenApart(stillAlike, longest + 4))
+    if (!namesByTitle.has(title)) titles.set(name, title);
   return titles;
 }
 

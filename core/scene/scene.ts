@@ -30,6 +30,8 @@ import { placeReads, type SceneRead } from "./reads.ts";
 export interface Arrangement {
   direction: Direction;
   form: CardForm;
+  /** Longer names are shortened to so many characters. */
+  longestTitle: number;
   /** Where the flow goes on in a new line, as text does. */
   wrap: Wrap | undefined;
 }
@@ -107,12 +109,12 @@ function groupsInUse(dag: Drawable, only: ReadonlySet<string> | undefined): Draw
 
 /** Lays out a Dag. Given the scene from before an edit, it moves as little as it can. */
 export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?: Scene): Scene {
-  const { direction = "LR", form = "full", wrap, collapsed, only } = options;
+  const { direction = "LR", form = "full", longestTitle = LONGEST_TITLE, wrap, collapsed, only } = options;
   const style = { direction, form };
   const taskCard = cardMaker(usualIn(dag), style);
-  const isLong = ({ name }: { name: string }): boolean => name.length > LONGEST_TITLE;
+  const isLong = ({ name }: { name: string }): boolean => name.length > longestTitle;
   const longNames = [...dag.tasks.filter(isLong), ...dag.groups.filter(isLong)].map(({ name }) => name);
-  const shortened = shortenApart(longNames, LONGEST_TITLE);
+  const shortened = shortenApart(longNames, longestTitle);
   const titleOf = ({ name }: { name: string }): string => shortened.get(name) ?? name;
   const nodeOf = new Map<string, SceneNode>();
   const indexOf = new Map<SceneNode, number>();
@@ -208,5 +210,17 @@ export function buildScene(dag: Drawable, options: SceneOptions = {}, previous?:
     return { id, title, box, ports };
   });
   const reads = placeReads(dag.reads ?? [], nodeOf, direction);
-  return { direction, form, wrap, nodes, groups: frames, edges, reads, nodeOf, layout, unwrapped };
+  return {
+    direction,
+    form,
+    longestTitle,
+    wrap,
+    nodes,
+    groups: frames,
+    edges,
+    reads,
+    nodeOf,
+    layout,
+    unwrapped,
+  };
 }

@@ -138,7 +138,9 @@ function Notes({ notes }: { notes: string[] }): ReactNode {
   return (
     <small className="notes">
       {notes.map((note) => (
-        <span key={note}>{note}</span>
+        <span key={note} className="clip">
+          {note}
+        </span>
       ))}
     </small>
   );
