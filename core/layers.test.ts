@@ -10,7 +10,7 @@ import { forEachChild } from "./source/walk.ts";
 /** Lowest first. */
 const ORDERS = {
   core: "source project graph code mentions layout scene runs simulator edits types share export diff checks python deploy deployed workspace",
-  web: "ui state commands editor canvas inspector run architecture examples overview projects learn app",
+  web: "ui state commands editor canvas inspector recipes run architecture examples overview projects learn app",
 };
 
 /** Where a page or a worker begins. */

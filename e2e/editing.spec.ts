@@ -30,7 +30,7 @@ test("a Dag of eight tasks is designed from a blank page on the canvas alone", a
   await next("extract", "result", "clean");
   await next("clean", "result", "enrich");
   await page.getByRole("button", { name: "Add", exact: true }).click();
-  await page.getByRole("menuitem", { name: "Add an if" }).click();
+  await page.getByRole("option", { name: "Add an if" }).click();
   await name(ide, "is_valid");
   await ide.drag(ide.port("enrich", "result"), ide.task("is_valid"));
   await expect(ide.port("is_valid", "input:enrich")).toBeVisible();

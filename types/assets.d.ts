@@ -9,4 +9,6 @@ interface ImportMeta {
     patterns: string[],
     options: { query: "?raw"; import: "default"; eager: true; exhaustive?: boolean; base?: string },
   ): Record<string, Text>;
+  /** One export of each module that the pattern matches, by path. */
+  glob<Export>(pattern: string, options: { import: string; eager: true }): Record<string, Export>;
 }

@@ -1,6 +1,9 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import type { Intent } from "../../core/edits/intent.ts";
 import type { Refusal } from "../../core/edits/outcome.ts";
+import type { DagGraph } from "../../core/graph/graph.ts";
 import type { Files } from "../../core/project/project.ts";
+import type { Scenario } from "../../core/simulator/public/scenario.ts";
 import { applyEdits } from "../../core/source/text-edit.ts";
 import type { EditChecker } from "../../core/workspace/type-guard.ts";
 import { diskFiles } from "../../worker-sandbox/node/disk-files.ts";
@@ -48,6 +51,18 @@ function checkerFor(root: string): EditChecker {
   };
 }
 
+/** What a scenario needs for the first run of a recipe, if anything. */
+async function scenarioFor(intent: Intent, dags: DagGraph[], dagId?: string): Promise<Scenario | undefined> {
+  const recipes = (intent.op === "batch" ? intent.intents : [intent]).filter(
+    (each) => each.op === "add-recipe",
+  );
+  if (recipes.length === 0) return undefined;
+  const { withSetUp } = await import("../../core/edits/recipes/set-up.ts");
+  const dag = dags.find(({ id }) => id === dagId) ?? dags.at(-1)!;
+  const scenario = recipes.reduce<Scenario>((all, each) => withSetUp(all, dag, each), {});
+  return Object.keys(scenario).length > 0 ? scenario : undefined;
+}
+
 export const edit: Command = {
   name: "edit",
   args: "PATH INTENT",
@@ -85,12 +100,16 @@ export const edit: Command = {
       writeAll(project.root, changed);
     }
     const { message, notes } = outcome;
+    const scenario = await scenarioFor(intent, outcome.evaluation.dags, option("dag"));
+    const advice = scenario
+      ? [`To simulate it, give --scenario a file with ${JSON.stringify(scenario)}`]
+      : [];
     const reminder = flag("write") || diff === "" ? [] : ["Nothing was written. Add --write to apply this."];
     return {
       exitCode: 0,
-      json: { ok: true, diff, message, notes },
+      json: { ok: true, diff, message, notes, scenario },
       text: () => (process.stdout.isTTY ? diff.replace(/[^\t\r\n]+/g, printable) : diff).replace(/\n$/, ""),
-      stderr: [message, ...notes, ...reminder].map(printable).join("\n"),
+      stderr: [message, ...notes, ...advice, ...reminder].map(printable).join("\n"),
     };
   },
 };

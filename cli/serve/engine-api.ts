@@ -19,7 +19,7 @@ const conditions = v.looseObject({ now: v.number(), seed: v.number() });
 const question = v.object({
   worker: v.string(),
   isFirst: v.boolean(),
-  method: v.picklist(["evaluate", "edit", "optionSources", "survey"]),
+  method: v.picklist(["evaluate", "edit", "offers", "optionSources", "survey"]),
   entry: v.optional(v.string()),
   first: v.optional(v.string()),
   isGlance: v.optional(v.boolean()),
@@ -69,6 +69,7 @@ export function engineApi(python: OwnPython): Api {
     const questions = {
       evaluate: () => worker.api.evaluate(request),
       edit: () => worker.api.edit(request, dagId, intent as Intent),
+      offers: () => worker.api.offers(request, dagId!),
       optionSources: () => worker.api.optionSources(request, dagId!, taskId),
       survey: () => worker.api.survey(request, asked.survey!),
     };

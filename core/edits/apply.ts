@@ -1,5 +1,5 @@
-import { fullId } from "../../sdk/full-id.ts";
 import type { Input, Task } from "../graph/graph.ts";
+import { idIn } from "../graph/id-in.ts";
 import {
   type DagShape,
   withEdge,
@@ -15,13 +15,6 @@ import { isCodeStep, type Step } from "./step.ts";
 
 const taskIn = (dag: DagShape, id: string): Task | undefined => dag.tasks.find((task) => task.id === id);
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-
-function idIn(dag: DagShape, parent: string | null, name: string): string {
-  return fullId(
-    dag.groups.find(({ id }) => id === parent),
-    name,
-  );
-}
 
 function withoutEdge(dag: DagShape, edge: EdgeId): DagShape {
   const known = declaredEdge(dag, edge);
@@ -51,7 +44,7 @@ function withBranchEdge(dag: DagShape, { from, to, side, oldCase }: Step<"add-br
 
 function withCopy(dag: DagShape, { task: original, name, edges }: Step<"copy-task">): DagShape {
   const task = taskIn(dag, original)!;
-  const id = idIn(dag, task.group, name);
+  const id = idIn(dag, name, task.group);
   const copyOf = (end: string): string => (end === original ? id : end);
   let next: DagShape = { ...dag, tasks: [...dag.tasks, { ...task, id, name, inputs: [] }] };
   for (const input of task.inputs) next = withInput(next, id, input);
@@ -119,6 +112,7 @@ export function apply(dag: DagShape, step: Step): DagShape {
     case "add-task":
     case "add-decider":
     case "add-operator":
+    case "add-code":
       return { ...dag, tasks: [...dag.tasks, step.task] };
     case "splice-task": {
       const { task, from, to } = step;
@@ -151,7 +145,7 @@ export function apply(dag: DagShape, step: Step): DagShape {
     case "add-group": {
       const { name, parent } = step;
       const group = {
-        id: idIn(dag, parent, name),
+        id: idIn(dag, name, parent),
         name,
         parent,
         prefixGroupId: true,

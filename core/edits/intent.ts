@@ -21,6 +21,14 @@ const newTask = {
   spec: v.optional(v.record(v.string(), jsonValue)),
 };
 
+/** Where ready-made code goes. Its first tasks wait for those in `after`. */
+const placed = {
+  id,
+  group: v.optional(id),
+  after: v.optional(v.array(id)),
+  values: v.optional(v.record(v.string(), jsonValue)),
+};
+
 function op<Name extends string, Fields extends v.ObjectEntries>(name: Name, fields: Fields) {
   // `all` accepts the other changes that follow from editing code that runs several times.
   return v.strictObject({ op: v.literal(name), all: v.optional(v.boolean()), ...fields });
@@ -42,6 +50,9 @@ const SINGLE_INTENTS = [
   op("add-task", newTask),
   /** Without `group`, in the group that holds both ends. */
   op("insert-task", { ...newTask, ...edge, group: v.optional(v.nullable(id)), inputType }),
+  op("add-recipe", { ...placed, recipe: id }),
+  /** Calls a handler, a task factory or an operator. `inputs` gives some of its fields a task's result. */
+  op("add-call", { ...placed, name: id, from: v.optional(id), inputs: v.optional(v.record(v.string(), id)) }),
   op("duplicate-task", { id, to: id }),
   op("rename-task", { id, to: id }),
   /** `join` passes its input on in place of its result, and orders its other neighbours. */

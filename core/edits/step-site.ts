@@ -28,6 +28,7 @@ export function siteOfStep(draft: Draft, step: Step): Trace {
     case "add-task":
     case "add-decider":
     case "add-operator":
+    case "add-code":
       return draft.traceOf(step.task.group);
     case "add-group":
       return draft.traceOf(step.parent);

@@ -1,6 +1,7 @@
 import type { BranchSide, JsonValue, Options, Task, Trace } from "../graph/graph.ts";
 import type { Target } from "./draft.ts";
 import type { EdgeId } from "./queries.ts";
+import type { Snippet } from "./snippet.ts";
 import type { DagLanguage } from "./support.ts";
 
 interface NewTask {
@@ -33,6 +34,8 @@ interface StepFields {
   "add-task": NewTask;
   "add-decider": NewTask;
   "add-operator": NewTask;
+  /** The code decides which tasks it makes and what they are like: `task` gives only an id and a place. Any one snippet will do. */
+  "add-code": NewTask & { snippets: Snippet[] };
   /** Adds a task in the middle of an order edge, whose label stays ahead of it. */
   "splice-task": { task: Task; from: string; to: string };
   /** Removes a task, and orders its one upstream before its one downstream. */

@@ -2,6 +2,7 @@ import type { CodeReader } from "../code/pieces.ts";
 import type { Options } from "../graph/graph.ts";
 import type { TextEdit } from "../source/text-edit.ts";
 import type { Draft } from "./draft.ts";
+import type { WritableOffer } from "./offer.ts";
 import type { Refusal } from "./outcome.ts";
 import type { Step, StepType } from "./step.ts";
 import type { DagLanguage } from "./support.ts";
@@ -63,6 +64,8 @@ export interface LanguageWriter extends Writer {
   /** The options that a new task of this id has. */
   newTaskOptions(draft: Draft, id: string): Options;
   newDagOptions?: Options;
+  /** What the Dag's new tasks can be made from. */
+  offers(draft: Draft): WritableOffer[];
   /** Reads what the tasks of this language do, so that the proof sees it change. */
   readCode(draft: Draft): CodeReader;
   /** Why the language cannot express a step, whoever spells it. */

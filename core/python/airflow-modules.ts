@@ -37,9 +37,13 @@ export const MODULE_OF_NAME: ReadonlyMap<string, string> = new Map(
 
 /** Where Airflow 2 keeps the names that edits import. */
 export const AIRFLOW_2_MODULES: ReadonlyMap<string, string> = new Map([
+  ["BaseHook", "airflow.hooks.base"],
   ["DAG", "airflow"],
   ["Label", "airflow.utils.edgemodifier"],
+  ["PokeReturnValue", "airflow.sensors.base"],
   ["TaskGroup", "airflow.utils.task_group"],
+  ["Variable", "airflow.models"],
+  ["get_current_context", "airflow.operators.python"],
   ["task", "airflow.decorators"],
 ]);
 

@@ -134,12 +134,15 @@ function removedImport(file: PythonText, statement: ImportStatement): Problem | 
   return problem(file, [start, end], "error", `Airflow 3 has no ${advice}`);
 }
 
-/** A file that is written for Airflow 2 is given its modules, since `airflow.sdk` is not there. */
-export function moduleFor(file: PythonText, name: string): string {
+/** A file that is written for Airflow 2 is given its modules, since `airflow.sdk` is not there. A `target` decides that. */
+export function moduleFor(file: PythonText, name: string, target?: Pick<Target, "major" | "minor">): string {
   const modules = airflowImports(file).map(({ module }) => module);
-  const isOld =
+  const looksOld =
     modules.some((each) => OLD_MODULE.test(each)) && !modules.some((each) => ONLY_IN_AIRFLOW_3.test(each));
-  return (isOld && AIRFLOW_2_MODULES.get(name)) || MODULE_OF_NAME.get(name)!;
+  const module = MODULE_OF_NAME.get(name)!;
+  // BaseHook came to the SDK with 3.1.
+  const isOld = target ? target.major === 2 || (name === "BaseHook" && target.minor === 0) : looksOld;
+  return isOld ? (AIRFLOW_2_MODULES.get(name) ?? module.replace(".providers.standard", "")) : module;
 }
 
 /** Comments, the docstring and imports from `__future__`, which nothing may precede. */

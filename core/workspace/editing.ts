@@ -2,6 +2,7 @@
 
 import { createStore } from "zustand/vanilla";
 import type { Intent } from "../edits/intent.ts";
+import type { Offer } from "../edits/offer.ts";
 import type { EditOutcome } from "../edits/outcome.ts";
 import type { OptionSource } from "../edits/typescript/option-sources.ts";
 import { takingTurns } from "../turns.ts";
@@ -32,6 +33,8 @@ export interface Editing {
   wouldApply(intent: Intent, signal: AbortSignal, dagId?: string): Promise<boolean>;
   /** Proves an intent and applies it as one undo step. Undefined if another project was opened meanwhile. */
   edit(intent: Intent, dagId?: string): Promise<EditOutcome | undefined>;
+  /** What a Dag's new tasks can be made from. Empty while the code is paused or broken. */
+  offers(dagId: string): Promise<Offer[]>;
   /** Where a task's or a Dag's options come from. Empty unless the graph is that of the present text. */
   optionSources(dagId: string, task: string | undefined, signal: AbortSignal): Promise<OptionSource[]>;
   /** A new input then gets the type of its upstream's result. What is left out of `report` stays. */
@@ -122,6 +125,12 @@ export function createEditing(
         return outcome;
       }).finally(() => pendingEdits.setState((count) => count - 1));
     },
+    offers: (dagId) =>
+      inTurn(async () => {
+        if (status.getState().paused) return [];
+        if (!onDemand) await caughtUp();
+        return graph.getState().fault ? [] : engine.offers(projectRequest(), dagId);
+      }),
     optionSources: (dagId, task, signal) =>
       inTurn(async () => {
         if (signal.aborted || status.getState().paused || !isCurrent() || graph.getState().fault) return [];

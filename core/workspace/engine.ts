@@ -1,4 +1,5 @@
 import type { Intent } from "../edits/intent.ts";
+import type { Offer } from "../edits/offer.ts";
 import type { EditOutcome } from "../edits/outcome.ts";
 import type { OptionSource } from "../edits/typescript/option-sources.ts";
 import type { DagGraph, Evaluation } from "../graph/graph.ts";
@@ -40,6 +41,8 @@ export interface Engine {
   glance?(request: EngineRequest, signal?: AbortSignal): Promise<DagGraph[]>;
   /** Plans an intent and proves it by a trial run. Never rejects: a failure is a refusal. */
   edit(request: EngineRequest, dagId: string | undefined, intent: Intent): Promise<EditOutcome>;
+  /** The handlers, factories and operators that a Dag's new tasks can be made from. */
+  offers(request: EngineRequest, dagId: string): Promise<Offer[]>;
   /** The options of a task, or of the Dag, that are not a plain literal in its call. */
   optionSources(request: EngineRequest, dagId: string, taskId?: string): Promise<OptionSource[]>;
   /** Starts whatever a request needs, such as Python. Undefined if it can be evaluated at once. */

@@ -19,6 +19,7 @@ import { learnCommands } from "../learn/commands.ts";
 import { overviewCommands, startOverview } from "../overview/commands.tsx";
 import { projectCommands } from "../projects/commands.ts";
 import { ComparisonNote } from "../projects/compare/changes.tsx";
+import { recipeCommands } from "../recipes/commands.tsx";
 import { runCommands } from "../run/commands.ts";
 import { deployedCommands } from "../run/deployed/commands.ts";
 import { SourceSwitch } from "../run/deployed/later.tsx";
@@ -58,6 +59,7 @@ export function OverCanvas(): ReactNode {
 export function startParts(): void {
   registerCommands([
     ...addCommands,
+    ...recipeCommands,
     ...taskCommands,
     ...edgeCommands,
     ...viewCommands,

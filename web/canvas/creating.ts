@@ -3,9 +3,9 @@
 import { createStore } from "zustand/vanilla";
 import type { Intent } from "../../core/edits/intent.ts";
 import { summaryOf } from "../../core/edits/intents/summary.ts";
-import type { DagGraph, Group, Task } from "../../core/graph/graph.ts";
+import type { Group, Task } from "../../core/graph/graph.ts";
+import { idIn } from "../../core/graph/id-in.ts";
 import { takingTurns } from "../../core/turns.ts";
-import { fullId } from "../../sdk/full-id.ts";
 import { parentOf } from "../commands/context.ts";
 import { perform } from "../state/gestures.ts";
 import { notify, useNotice } from "../state/notices.ts";
@@ -35,11 +35,6 @@ const inTurn = takingTurns();
 function nodeWhere(matches: (node: Task | Group) => boolean): Task | Group | undefined {
   const { tasks = [], groups = [] } = presentDag() ?? {};
   return [...tasks, ...groups].find(matches);
-}
-
-export function idIn(dag: DagGraph, name: string, groupId: string | null | undefined): string {
-  const group = dag.groups.find(({ id }) => id === groupId);
-  return fullId(group, name);
 }
 
 /** Answers false if the name is refused. */

@@ -3,6 +3,7 @@
 import { createStore } from "zustand/vanilla";
 import type { Intent } from "../../core/edits/intent.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
+import { idIn } from "../../core/graph/id-in.ts";
 import { CARD, isOutPort } from "../../core/scene/card.ts";
 import { perform } from "../state/gestures.ts";
 import { notify } from "../state/notices.ts";
@@ -19,7 +20,7 @@ import {
   obstacles,
   type Target,
 } from "./connection.ts";
-import { idIn, make } from "./creating.ts";
+import { make } from "./creating.ts";
 import { type Figure, figureAt, groupAt, type Point } from "./geometry.ts";
 
 /** What a drop would do. */

@@ -2,7 +2,8 @@
 
 import { CircleAlert, Crosshair, LoaderCircle, Plus, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { CommandButton, CommandMenu, PointMenu } from "../commands/views.tsx";
+import { commandById, execute } from "../commands/commands.ts";
+import { CommandButton, PointMenu } from "../commands/views.tsx";
 import { PlaceLink } from "../editor/place-link.tsx";
 import { usePreferences } from "../state/preferences.ts";
 import { selectedEdge, useScene } from "../state/scene.ts";
@@ -115,11 +116,14 @@ export function CanvasOverlay({ note, children }: { note: ReactNode; children: R
     <div className="canvas-overlay">
       {scene && (
         <div className="canvas-bar">
-          <CommandMenu id="add" onClosed={focusCanvas}>
-            <button type="button" className="button">
-              <Plus /> Add
-            </button>
-          </CommandMenu>
+          <button
+            type="button"
+            className="button"
+            aria-haspopup="dialog"
+            onClick={() => execute(commandById("add.pick"))}
+          >
+            <Plus /> Add
+          </button>
           {focus && (
             <span className="row focus-note">
               <Crosshair />

@@ -94,6 +94,7 @@ export const pageEngine: Required<Engine> = {
     const message = `This would change ${file}, which is outside the folder that is open. Open a folder that holds both.`;
     return { ok: false, code: "outside-folder", message };
   },
+  offers: (request, dagId) => present().offers(request, dagId),
   optionSources: (request, dagId, task) => present().optionSources(request, dagId, task),
   prepare: () => present().prepare(),
   dispose: () => present().dispose(),

@@ -1,5 +1,6 @@
 import { Draft } from "../../core/edits/draft.ts";
 import type { Intent } from "../../core/edits/intent.ts";
+import type { Offer } from "../../core/edits/offer.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import { planEdit } from "../../core/edits/plan-edit.ts";
 import type { Runner } from "../../core/edits/runner.ts";
@@ -9,6 +10,7 @@ import { jsonFormat, scriptFormat } from "../../core/edits/typescript/literals.t
 import { type OptionSource, optionSources } from "../../core/edits/typescript/option-sources.ts";
 import { ScriptDraft } from "../../core/edits/typescript/script-draft.ts";
 import { typescriptWriter } from "../../core/edits/typescript/writer.ts";
+import { languageWriterOf } from "../../core/edits/writer.ts";
 import { findEntries } from "../../core/project/entries.ts";
 import { isPython } from "../../core/project/paths.ts";
 import { overlay } from "../../core/project/project.ts";
@@ -64,13 +66,27 @@ export async function editProject(
   return { ...outcome, notes, evaluation: await edited.complete() };
 }
 
+async function draftOf(project: GuestProject, conditions: Conditions, dagId: string): Promise<Draft> {
+  const runner = runnerFor(project, conditions);
+  return new Draft(runner, project.files, await runner.trial(project.files), dagId);
+}
+
+export async function findOffers(
+  project: GuestProject,
+  conditions: Conditions,
+  dagId: string,
+): Promise<Offer[]> {
+  const draft = await draftOf(project, conditions, dagId);
+  return languageWriterOf(draft)
+    .offers(draft)
+    .map(({ calls, ...offer }) => offer);
+}
+
 export async function findOptionSources(
   project: GuestProject,
   conditions: Conditions,
   dagId: string,
   taskId?: string,
 ): Promise<OptionSource[]> {
-  const runner = runnerFor(project, conditions);
-  const draft = new Draft(runner, project.files, await runner.trial(project.files), dagId);
-  return optionSources(ScriptDraft.of(draft), taskId);
+  return optionSources(ScriptDraft.of(await draftOf(project, conditions, dagId)), taskId);
 }

@@ -1,6 +1,7 @@
 import type { Survey, Surveyor, SurveyRequest } from "../../core/code/survey.ts";
 import type { Draft } from "../../core/edits/draft.ts";
 import type { Intent } from "../../core/edits/intent.ts";
+import type { Offer } from "../../core/edits/offer.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { Trial } from "../../core/edits/runner.ts";
 import type { Format } from "../../core/edits/tables/values.ts";
@@ -48,6 +49,7 @@ export interface GraphGuest {
   evaluate(request: SentRequest): Promise<WireEvaluation | Reading>;
   edit(request: SentRequest, dagId: string | undefined, intent: Intent): Promise<EditOutcome<WireEvaluation>>;
   optionSources(request: SentRequest, dagId: string, taskId?: string): Promise<OptionSource[]>;
+  offers(request: SentRequest, dagId: string): Promise<Offer[]>;
   survey(request: SentRequest, asked: SurveyRequest): Promise<Survey>;
 }
 
@@ -88,6 +90,10 @@ export function createGraphGuest(disk?: Files, python?: PythonSide): GraphGuest 
     async optionSources(request, dagId, taskId) {
       const { findOptionSources } = await import("./edit.ts");
       return findOptionSources(projectOf(request), request.conditions, dagId, taskId);
+    },
+    async offers(request, dagId) {
+      const { findOffers } = await import("./edit.ts");
+      return findOffers(projectOf(request), request.conditions, dagId);
     },
     async survey(request, asked) {
       const { surveyProject } = await import("./survey.ts");

@@ -1,5 +1,6 @@
 import type { Survey, SurveyRequest } from "../../core/code/survey.ts";
 import type { Intent } from "../../core/edits/intent.ts";
+import type { Offer } from "../../core/edits/offer.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { OptionSource } from "../../core/edits/typescript/option-sources.ts";
 import type { DagGraph, Evaluation } from "../../core/graph/graph.ts";
@@ -91,6 +92,10 @@ export class GraphSandbox implements Engine {
     return this.#decoder.optionSources(
       await this.#ask(request, (guest, sent) => guest.optionSources(sent, dagId, taskId)),
     );
+  }
+
+  async offers(request: EngineRequest, dagId: string): Promise<Offer[]> {
+    return this.#decoder.offers(await this.#ask(request, (guest, sent) => guest.offers(sent, dagId)));
   }
 
   /** Reads the code that `diff` compares. It rejects if the sandbox is stopped. */

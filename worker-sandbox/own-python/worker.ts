@@ -22,6 +22,7 @@ exposeToCommand((firstDisk): OwnPythonGuest => {
     },
     evaluate: (...request) => afresh().evaluate(...request),
     edit: (...request) => afresh().edit(...request),
+    offers: (...request) => afresh().offers(...request),
     optionSources: (...request) => afresh().optionSources(...request),
     survey: (...request) => afresh().survey(...request),
   };

@@ -43,6 +43,7 @@ export function createPythonGuest(
     },
     evaluate: (...request) => graphs.evaluate(...request),
     edit: (...request) => graphs.edit(...request),
+    offers: (...request) => graphs.offers(...request),
     optionSources: (...request) => graphs.optionSources(...request),
     survey: (...request) => graphs.survey(...request),
     async load(files) {

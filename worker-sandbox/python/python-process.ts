@@ -5,6 +5,7 @@ import type { Files } from "../../core/project/project.ts";
 import { Targets } from "../../core/project/target.ts";
 import type {
   DiskChange,
+  FetchAnswer,
   ProcessCommand,
   ProcessOutput,
   ProcessReport,
@@ -37,7 +38,7 @@ export class PythonProcess {
   readonly #guesses: ReplyGuesses;
   readonly #start: StartCommand;
   readonly #requests = new Map<number, Request>();
-  readonly #replies: Record<number, [at: number, body: SupervisorFrame[1 | 2]]> = {};
+  readonly #replies: Record<number, [at: number, body: SupervisorFrame[1 | 2] | FetchAnswer]> = {};
   readonly #log = new LogLimit((line) => this.#due.push({ type: "log", ...line }));
   readonly #diskNews: DiskNews[] = [];
   #diskUse: RunDiskUse | undefined;
@@ -75,6 +76,8 @@ export class PythonProcess {
       this.#replies[id] = [command.now, error ?? body];
       this.#guesses.learn(this.#requests.get(id)!, error ?? body);
     }
+    for (const answer of (command.type === "frames" && command.answers) || [])
+      this.#replies[answer.id] = [command.now, answer];
     if (command.disk) this.#diskNews.push({ at: command.now, changes: command.disk });
     if (command.type === "start" || this.#hasLookedAt(command.disk ?? [])) this.#run();
     const nextTimer = this.#releaseUntil(command.now);

@@ -115,7 +115,7 @@ describe("bodies", () => {
   test.each([
     ["try: return requests.get('x').json()\n    except BaseException: return 1", "requests"],
     ["import subprocess; subprocess.run(['ls'])", "subprocess"],
-    ["import urllib.request; urllib.request.urlopen('http://localhost')", "socket"],
+    ["import http.client; http.client.HTTPConnection('example.com').connect()", "socket"],
   ])("a body that needs what the sandbox lacks fails, and offers to be pinned: %s", async (code, standIn) => {
     const { tasks } = await play(`import requests\n@task\ndef f():\n    ${code}\nf()`);
     expect(tasks.f).toMatchObject({ state: "failed", failure: { standIn } });

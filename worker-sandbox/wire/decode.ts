@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Offer } from "../../core/edits/offer.ts";
 import type { EditOutcome } from "../../core/edits/outcome.ts";
 import type { OptionSource } from "../../core/edits/typescript/option-sources.ts";
 import type { DagGraph, Evaluation, Site } from "../../core/graph/graph.ts";
@@ -9,6 +10,7 @@ import {
   dagSchema,
   editOutcomeSchema,
   evaluationSchema,
+  offersSchema,
   optionSourcesSchema,
   readingSchema,
 } from "./schemas.ts";
@@ -103,6 +105,10 @@ export class Decoder {
   /** Undefined for an answer that is finished. */
   reading(wire: unknown): Reading | undefined {
     return v.is(readingSchema, wire) ? { done: wire.done, all: wire.all } : undefined;
+  }
+
+  offers(wire: unknown): Offer[] {
+    return v.parse(offersSchema, wire);
   }
 
   optionSources(wire: unknown): OptionSource[] {

@@ -1,5 +1,7 @@
 import * as v from "valibot";
+import { FIELD_TYPES } from "../../core/edits/fields.ts";
 import { intentSchema } from "../../core/edits/intent.ts";
+import { OFFER_KINDS } from "../../core/edits/offer.ts";
 import type { AssetCondition } from "../../core/graph/assets.ts";
 import { PROBLEM_CODES, REFUSAL_CODES } from "../../core/graph/codes.ts";
 import type { JsonValue, MapLength } from "../../core/graph/graph.ts";
@@ -189,6 +191,26 @@ export const evaluationSchema = v.object({
 });
 
 export const readingSchema = v.object({ done: v.number(), all: v.number() });
+
+export const offersSchema = v.array(
+  v.object({
+    name: text,
+    from: text,
+    kind: v.picklist(OFFER_KINDS),
+    summary: v.optional(text),
+    takesId: v.boolean(),
+    fields: v.array(
+      v.object({
+        name: text,
+        type: v.picklist(FIELD_TYPES),
+        required: v.boolean(),
+        hint: v.optional(text),
+        choices: v.optional(v.array(text)),
+        takesResult: v.optional(v.boolean()),
+      }),
+    ),
+  }),
+);
 
 export const optionSourcesSchema = v.array(v.object({ name: text, place: v.object(place) }));
 

@@ -26,6 +26,8 @@ function subjectsOf(intent: SingleIntent): string[] | undefined {
     case "move-edge":
       return intent.input === undefined ? [] : [intent.to, intent.newTo ?? intent.to];
     case "add-task":
+    case "add-recipe":
+    case "add-call":
     case "set-label":
     case "disconnect":
     case "remove-task":

@@ -19,6 +19,7 @@ import {
 } from "./look-up.ts";
 import { moveEdge } from "./move-edge.ts";
 import { changeOption } from "./options.ts";
+import { addCall, addRecipe } from "./snippets.ts";
 import { notingSwept, wasSwept } from "./swept.ts";
 import { add, duplicate, insert, remove } from "./tasks.ts";
 
@@ -59,6 +60,10 @@ export async function perform(plan: Plan, intent: SingleIntent): MaybeRefused {
       return labelEdge(plan, intent);
     case "add-task":
       return add(plan, intent);
+    case "add-recipe":
+      return addRecipe(plan, intent);
+    case "add-call":
+      return addCall(plan, intent);
     case "insert-task":
       return insert(plan, intent);
     case "duplicate-task":

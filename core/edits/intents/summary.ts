@@ -37,6 +37,10 @@ export function summaryOf(intent: Intent): string {
       return `${intent.label === null ? "Removed the label of" : "Labelled"} ${edgeText(intent)}.`;
     case "add-task":
       return `Added task ${intent.id}.`;
+    case "add-recipe":
+      return `Added ${intent.id} from the recipe ${intent.recipe}.`;
+    case "add-call":
+      return `Added a call of ${intent.name}.`;
     case "insert-task":
       return `Inserted ${intent.id} between ${intent.from} and ${intent.to}.`;
     case "duplicate-task":

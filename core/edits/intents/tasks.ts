@@ -34,7 +34,7 @@ function defaultSpec(draft: Draft, kind: TaskKind): Options | undefined {
   return kind === "hitl" ? { subject: "Which one?", options: ["Yes", "No"] } : undefined;
 }
 
-function newTask(draft: Draft, intent: IntentOf<"add-task" | "insert-task">): Task | Refusal {
+export function newTask(draft: Draft, intent: IntentOf<"add-task" | "insert-task">): Task | Refusal {
   const { id: name, group = null, kind = "handler", spec } = intent;
   const refusal = missingGroup(draft, group) ?? unusableName(draft, name, group);
   if (refusal) return refusal;

@@ -27,7 +27,7 @@ export function codeChangedBy(dag: DagShape, step: Step): string[] {
   }
 }
 
-/** Whether steps changed the text of a task's functions, the inputs that they declare, or a literal's type. */
+/** Whether steps wrote or changed the text of a task's functions, the inputs that they declare, or a literal's type. */
 export function touchesHandler(before: Draft, after: Draft, steps: Step[]): boolean {
   const signatureIn = (draft: Draft, id: string): string => {
     const { handlers = [], inputs = [] } = draft.task(id) ?? {};
@@ -37,6 +37,7 @@ export function touchesHandler(before: Draft, after: Draft, steps: Step[]): bool
     const given = inputs.map((input) => `${input.name} ${input.kind === "literal" && typeof input.value}`);
     return JSON.stringify([texts, given.sort()]);
   };
+  if (steps.some(({ type }) => type === "add-code")) return true;
   return steps
     .flatMap((step) => codeChangedBy(before.dag, step))
     .some((id) => signatureIn(before, id) !== signatureIn(after, id));

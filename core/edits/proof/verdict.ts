@@ -1,4 +1,5 @@
 import { factKey, subjectOf } from "../../graph/facts.ts";
+import { groupsAroundIn } from "../../graph/groups-around.ts";
 import type { Draft } from "../draft.ts";
 import { type Refusal, refuse } from "../outcome.ts";
 import type { Step, StepType } from "../step.ts";
@@ -89,6 +90,24 @@ function isUpToLoop({ key }: DagChange, { steps = [], isInTable }: Partial<Goal>
   return isNew && (kind === "option" || kind === "input");
 }
 
+/** Ready-made code decides all about the tasks that it makes. An edge to them may start only at a task that it is given. */
+function isUpToCode({ dag, key }: DagChange, before: Draft, { steps: [step] = [] }: Partial<Goal>): boolean {
+  if (step?.type !== "add-code" || dag !== before.dagId) return false;
+  const [kind, id, to] = subjectOf(key);
+  const isNew = (node = ""): boolean => node !== "" && !before.task(node) && !before.group(node);
+  if (kind !== "edge") return isNew(id);
+  return isNew(to) && (isNew(id) || Object.values(step.snippets[0]!.tasks ?? {}).includes(id));
+}
+
+/** It must make some task, and each where it was asked for. */
+function showsCode(before: Draft, after: Draft, step: Step): boolean {
+  if (step.type !== "add-code") return true;
+  const made = after.dag.tasks.filter(({ id }) => !before.task(id));
+  const { group } = step.task;
+  const groupsAround = groupsAroundIn(after.dag);
+  return made.length > 0 && made.every(({ id }) => group === null || groupsAround(id).includes(group));
+}
+
 /** Renaming a row also changes the other ids and the arguments that are made from its name. They are extras. */
 function isOvertaken({ key }: DagChange, extras: DagChange[]): boolean {
   const [kind, ...ends] = subjectOf(key);
@@ -117,7 +136,7 @@ function sideEffect(before: Draft, after: Draft, goal: Partial<Goal>): Refusal |
   const mayGo = steps.some(({ type }) => type === "remove-nodes" || type === "bypass-task") ? ownComments : 0;
   if (!isInTable && commentsLost(before, after) > mayGo)
     return refuse("not-exact", "It would lose a comment.");
-  return steps.some((step) => !showsInput(after, step))
+  return steps.some((step) => !showsInput(after, step) || !showsCode(before, after, step))
     ? refuse("not-exact", "The trial run did not show the change.")
     : undefined;
 }
@@ -125,7 +144,8 @@ function sideEffect(before: Draft, after: Draft, goal: Partial<Goal>): Refusal |
 /** Compares a trial run with its goal. Without one, nothing at all may change. */
 export function judge(before: Draft, after: Draft, goal: Partial<Goal> = {}): Passed | Refusal {
   const { steps = [] } = goal;
-  const isJudged = (change: DagChange): boolean => !isUpToLoop(change, goal);
+  const isJudged = (change: DagChange): boolean =>
+    !isUpToLoop(change, goal) && !isUpToCode(change, before, goal);
   const intended = goal.changes?.filter(isJudged) ?? [];
   if (after.evaluation.failedEntries.length > before.evaluation.failedEntries.length) {
     const errors = after.evaluation.problems.filter(({ severity }) => severity === "error");
@@ -149,7 +169,12 @@ export function judge(before: Draft, after: Draft, goal: Partial<Goal> = {}): Pa
   const isRenamingRow = goal.isInTable && steps.some(({ type }) => type.startsWith("rename-"));
   if (!intended.every((change) => made.has(idOf(change)) || (isRenamingRow && isOvertaken(change, extras))))
     return refuse("not-exact", "The trial run did not show the change.");
-  const unlike = extras.filter((extra) => !isAlike(extra, intended));
+  // At a shared site, ready-made code runs for other Dags too.
+  const unlike = extras.filter((extra) =>
+    steps[0]?.type === "add-code"
+      ? extra.dag === before.dagId || extra.before !== undefined
+      : !isAlike(extra, intended),
+  );
   if (unlike.length > 0)
     return refuse("not-exact", `It would also do this: ${listed(describeChanges(unlike, before.dagId))}.`);
   return sideEffect(before, after, goal) ?? { extras };

@@ -11,9 +11,11 @@ import { hasUnseenSiblings } from "./guards/optional-ends.ts";
 import { whyUnseenIsLost } from "./guards/unseen-code.ts";
 import { whyCycleElsewhere } from "./guards/unseen-cycle.ts";
 import { inlineHelper } from "./naming/inline.ts";
+import { offersFor } from "./offers.ts";
 import { reflowed } from "./reflow.ts";
 import { ScriptDraft } from "./script-draft.ts";
 import { beyondSdk } from "./sdk-limits.ts";
+import { addCode } from "./steps/add-code.ts";
 import { addTask, callTask, newTaskOptions } from "./steps/add-task.ts";
 import {
   addBranchEdge,
@@ -57,6 +59,7 @@ const SPELLINGS: Spellings<Exclude<StepType, ChainStepType>, ScriptDraft> = {
   "add-task": addTask,
   "add-decider": addTask,
   "add-operator": addTask,
+  "add-code": addCode,
   "call-task": callTask,
   "copy-task": copyTask,
   "rename-task": rename,
@@ -90,6 +93,7 @@ export const typescriptWriter: LanguageWriter = {
       : 0,
   readCode: typescriptCodeReader,
   newTaskOptions,
+  offers: (draft) => offersFor(ScriptDraft.of(draft)),
   newDagOptions: { queue: DEFAULT_QUEUE },
   whyNot: beyondSdk,
   whyUnsafe(draft, edits, next, steps) {

@@ -55,6 +55,20 @@ export function imported(place: PyNode, name: string, module = moduleFor(place.f
   return { code, edits: [edit] };
 }
 
+/** The module that a file of the project is imported as: as other files have it, or else from where Airflow looks. */
+export function moduleOfFile(source: PythonDraft, path: string): string {
+  const parts = path.replace(/^(?:\.\.\/)+|(?:\/__init__)?\.py$/g, "").split("/");
+  const names = parts.map((_, at) => parts.slice(at).join("."));
+  const { dags } = source.draft.evaluation;
+  const written = [...new Set(dags.map(({ entry }) => entry))]
+    .filter(isPython)
+    .flatMap((entry) =>
+      Array.from(source.textOf(entry).code.matchAll(/^(?:from|import) ([\w.]+)/gm), ([, module]) => module),
+    );
+  const home = parts.slice(0, -1).findLastIndex((part) => part === "dags" || part === "plugins");
+  return names.find((name) => name.includes(".") && written.includes(name)) ?? names[home + 1]!;
+}
+
 /** Removes the imports whose last use the plan took away. */
 export function tidyImports(source: PythonDraft): Rewrite[] {
   const start = source.of(source.draft.start);

@@ -26,6 +26,8 @@ export interface PyNode {
   op?: string;
   module?: string;
   asname?: string;
+  annotation?: PyNode;
+  bases?: PyNode[];
   test?: PyNode;
   iter?: PyNode;
   elt?: PyNode;
@@ -115,6 +117,15 @@ export class PythonDraft {
       PythonDraft.#nodes.set(file, all);
     }
     return PythonDraft.#nodes.get(file)!;
+  }
+
+  /** Those at the top of a file. One that does not parse has none. */
+  statementsOf(path: string): PyNode[] {
+    try {
+      return this.nodesOf(path)[0]!.body!;
+    } catch {
+      return [];
+    }
   }
 
   /** The call or `>>` of a site. Python starts a method call that spans lines at the method's name. */

@@ -31,6 +31,17 @@ export function placesIn(source: PythonDraft, group: string | null): PyNode[] {
   );
 }
 
+/** The arguments that may put a new task in a group, or in the Dag. Inside a `with` block it needs none. */
+export function homesFor(source: PythonDraft, group: string | null): (string | undefined)[] {
+  const nameOf = (target: string | null): string | undefined =>
+    bindingsOf(source, target).find(({ name }) => name)?.name;
+  const [dagName, groupName] = [nameOf(null), group === null ? undefined : nameOf(group)];
+  return [
+    undefined,
+    ...[dagName && `dag=${dagName}`, groupName && `task_group=${groupName}`].filter(Boolean),
+  ];
+}
+
 function parameterList({ params, optionalParams = [], renamed = [] }: HandlerInfo): string {
   const spelt = (name: string): string => (renamed.includes(name) ? name : snakeCase(name));
   const needed = params.filter((name) => !optionalParams.includes(name));
@@ -66,8 +77,7 @@ export function* declareTask(
   beside?: Task,
   turn?: string,
 ): Iterable<Rewrite> {
-  const dagName = bindingsOf(source, null).find(({ name }) => name)?.name;
-  const groupName = group === null ? undefined : bindingsOf(source, group).find(({ name }) => name)?.name;
+  const homes = homesFor(source, group);
   // A task that is to feed another goes right above it, where the same values can be named.
   const fed =
     beside?.group === group && beside.inputs.some(({ kind }) => kind === "task")
@@ -77,10 +87,7 @@ export function* declareTask(
           .map(statementOf)
       : [];
   for (const [at, previous] of [...fed, ...placesIn(source, group)].entries()) {
-    const homes = [dagName && `dag=${dagName}`, groupName && `task_group=${groupName}`].flatMap(
-      (each) => each ?? [],
-    );
-    for (const home of [undefined, ...homes]) {
+    for (const home of homes) {
       const { lines, call, edits } = newFunction(previous, id, handler, home);
       const all = turn ? [`if ${turn}:`, ...indented(previous.file, [...lines, call])] : [...lines, call];
       yield {

@@ -9,6 +9,7 @@ import type { DeclaredEdge, HandlerInfo, Task } from "../../graph/graph.ts";
 import { isPython } from "../../project/paths.ts";
 import { pythonCodeReader } from "../code/reader.ts";
 import { pythonText } from "../text.ts";
+import { addCode } from "./add-code.ts";
 import { drawEdge, swapEnd } from "./add-edge.ts";
 import { callsOf } from "./calls.ts";
 import { copyTask } from "./copy-task.ts";
@@ -19,6 +20,7 @@ import { addInput, removeInput, renameInput, setLiteral, unwireInput, wireInput 
 import { relabel } from "./labels.ts";
 import { beyondAirflow } from "./limits.ts";
 import { newDag } from "./new-dag.ts";
+import { offersFor, type Signatures } from "./offers.ts";
 import { setOption } from "./options.ts";
 import { eraseEdge } from "./remove-edge.ts";
 import { removeNodes } from "./remove-nodes.ts";
@@ -75,6 +77,7 @@ const SPELLINGS: Spellings<(typeof PYTHON_STEPS)[number], PythonDraft> = {
       handlerFor(source.draft, task.id),
       source.draft.task(beside ?? ""),
     ),
+  "add-code": (source, step) => addCode(source, step),
   "copy-task": (source, { task, name }) => copyTask(source, source.draft.task(task)!, name),
   "rename-task": (source, { id, name }) =>
     withLookUps(source, [[id, { name }]], renameNode(source, source.draft.task(id)!, name)),
@@ -114,6 +117,10 @@ const FOR_ONE_TURN: Partial<Spellings<StepType, PythonDraft>> = {
     const turn = turnOfDag(source);
     return turn ? declareTask(source, name, group, handlerFor(source.draft, id), undefined, turn) : [];
   },
+  "add-code": (source, step) => {
+    const turn = turnOfDag(source);
+    return turn ? addCode(source, step, turn) : [];
+  },
   "remove-order-edge": (source, { from, to }) => skipEdge(source, orderEdge(source, from, to)!),
   "remove-label": (source, { from, to }) =>
     relabel(source, orderEdge(source, from, to)!, undefined, skipEdge),
@@ -124,11 +131,12 @@ const FOR_ONE_TURN: Partial<Spellings<StepType, PythonDraft>> = {
     inTurn(source, id, (task, turn) => setLiteral(source, task, input, value, turn)),
 };
 
-export function pythonWriter(parse: ParsePython): LanguageWriter {
+export function pythonWriter(parse: ParsePython, signatures: Signatures): LanguageWriter {
   return {
     spell: (draft, step) => spellWith(SPELLINGS, new PythonDraft(draft, parse), step),
     spellForOneTurn: (draft, step) => spellWith(FOR_ONE_TURN, new PythonDraft(draft, parse), step),
     readCode: (draft) => pythonCodeReader(new PythonDraft(draft, parse)),
+    offers: (draft) => offersFor(new PythonDraft(draft, parse), signatures),
     whyNot: beyondAirflow,
     whyUnsafe(draft, edits, next, steps) {
       const [before, after] = [new PythonDraft(draft, parse), new PythonDraft(next, parse)];

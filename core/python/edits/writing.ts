@@ -16,7 +16,7 @@ export function isName(text: string): boolean {
 }
 
 /** A name that the file does not use, made from an id. */
-export function freshName({ code }: PythonText, id: string, noun: string): string {
+export function freshName({ code }: Pick<PythonText, "code">, id: string, noun: string): string {
   const word = id.replace(/[^\p{L}\p{Nd}_]+/gu, "_");
   const isFree = (name: string): boolean =>
     isName(name) && !new RegExp(`(?<![\\w.])${name}\\b`, "u").test(code);

@@ -33,6 +33,7 @@ export function spawnOnServer(): GuestWorker<GraphGuest> {
     api: {
       evaluate: (request) => send("evaluate", request),
       edit: (request, dagId, intent) => send("edit", request, { dagId, intent }),
+      offers: (request, dagId) => send("offers", request, { dagId }),
       optionSources: (request, dagId, taskId) => send("optionSources", request, { dagId, taskId }),
       survey: (request, survey) => send("survey", request, { survey }),
     },

@@ -226,12 +226,22 @@ export function sdkName(
   isType = false,
 ): Reference {
   const imports = importsOf(at.file).filter(({ node }) => sdkModuleOf(node.source.value) === module);
+  const sdk = sdkPackageFor(draft, at.file);
+  return packageName(at, name, module === "root" ? sdk : `${sdk}/${module}`, isType, imports);
+}
+
+/** Names an export of a package. `imports` are the file's own of that package. */
+export function packageName(
+  at: Spot,
+  name: string,
+  specifier: string,
+  isType = false,
+  imports = importsOf(at.file).filter(({ node }) => node.source.value === specifier),
+): Reference {
   const known = imports
     .flatMap(({ node }) => node.specifiers)
     .find((each) => importedName(each) === name && isUsableAt(each.local.name, at, isType));
   if (known) return { text: known.local.name, edits: [] };
-  const sdk = sdkPackageFor(draft, at.file);
-  const specifier = module === "root" ? sdk : `${sdk}/${module}`;
   return throughNamespace(imports, name, at, isType) ?? addImport(at, name, name, specifier, isType, imports);
 }
 

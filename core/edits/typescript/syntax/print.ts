@@ -13,6 +13,19 @@ export function printString(file: ParsedFile, text: string): string {
   return `'${json.slice(1, -1).replace(/\\.|'/g, (part) => (part === "'" ? "\\'" : part === '\\"' ? '"' : part))}'`;
 }
 
+/** Text of several lines is written as it reads. JavaScript gives it back with `\n` at each line's end. */
+export function printText(file: ParsedFile, text: string): string {
+  if (!text.includes("\n")) return printString(file, text);
+  const respelt = (part: string): string =>
+    /^\\["']$/.test(part) ? part[1]! : part[0] === "\\" ? part : `\\${part}`;
+  const lines = text.split("\n").map((line) =>
+    printString(file, line)
+      .slice(1, -1)
+      .replace(/\\.|`|\$\{/g, respelt),
+  );
+  return `\`${lines.join(styleOf(file).lineEnd)}\``;
+}
+
 /** A key of a type or a pattern. */
 export function printKey(file: ParsedFile, name: string): string {
   return isIdentifierName(name) ? name : printString(file, name);

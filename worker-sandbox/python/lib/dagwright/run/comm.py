@@ -62,6 +62,16 @@ class Comm:
         self._known_at = clock.now
         return [self._known[key] for key in keys]
 
+    def fetch(self, request: Message) -> Message:
+        """The scenario's answer to an HTTP request. It is never guessed at, since an answer may be used up."""
+        key = str(self._sent)
+        self.emit({"type": "fetch", "id": self._sent, "request": request})
+        self.emit({"type": "wait", "guesses": {} if key in self._replies else {key: None}})
+        self._sent += 1
+        at, answer = self._replies.get(key) or guard.halt(Waiting())
+        clock.move_to(max(clock.now, at / 1000))
+        return answer
+
     def _send(self, request: Message) -> int:
         self.emit({"type": "frame", "frame": [self._sent, request]})
         self._sent += 1

@@ -6,6 +6,7 @@ from typing import Any
 
 from dagwright.host.errors import describe, frames_of
 from dagwright.host.guard import PastLimit, guard
+from dagwright.host.importer import importer
 from dagwright.host.process import clock
 from dagwright.host.record import to_json
 from dagwright.host.sites import given
@@ -14,6 +15,7 @@ from dagwright.run import context as contexts
 from dagwright.run.comm import Message, comm
 from dagwright.run.deferral import defer_message
 from dagwright.run.logs import Log
+from dagwright.run.network import answer_urllib
 from dagwright.run.scripted import render_scripted
 from dagwright.run.serde import deserialize
 from dagwright.run.task_instance import TaskInstance
@@ -77,6 +79,8 @@ class Runner:
         ti._context = self._context = contexts.current = contexts.context_for(ti, self._details)
         self._context.update(old_context(self._context))
         ti._templates = Templates(self._context, posixpath.dirname(given.locate(self._entry)))
+        if importer.has_run("urllib"):
+            answer_urllib()
         StandIn.in_task = True
         try:
             if self._renders_only:
