@@ -55,6 +55,13 @@ for (const colorScheme of ["light", "dark"]) {
       await page.getByRole("dialog").waitFor();
       await look();
     }
+    await page.keyboard.press("Escape");
+    await page.getByRole("button", { name: "Add", exact: true }).click();
+    await page.getByRole("option", { name: "HTTP request" }).waitFor();
+    await look();
+    await ide.pick("HTTP request");
+    await page.locator(".add-preview ins").first().waitFor();
+    await look();
     expect([...findings]).toEqual([]);
   });
 

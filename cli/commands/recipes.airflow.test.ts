@@ -19,6 +19,11 @@ const server = require("node:http").createServer(async (request, response) => {
 server.listen(0, "127.0.0.1", () => require("node:worker_threads").parentPort.postMessage(server.address().port));
 `;
 
+const NO_DATABASE = {
+  "node_modules/pg/package.json": '{ "name": "pg", "type": "module", "main": "index.js" }',
+  "node_modules/pg/index.js": "export const Client = JSON.parse('null');",
+};
+
 test("Airflow loads every recipe, and finds no problem", () => {
   const { folder } = withAllRecipes("python");
   expect(dagwright(folder, "check", ".", "--format", "json").json.problems).toEqual([]);
@@ -35,7 +40,10 @@ test.each(["python", "typescript"])("the recipes in %s talk to a real server", a
   };
   // The query has no database, and its failure sets off the alert.
   const dags = { d: { tasks: { run_query: { attempts: ["fail"] } } } };
-  const { state, tasks } = withAllRecipes(language).play({ connections, dags, http: [] }, "--live");
+  const { state, tasks } = withAllRecipes(language, NO_DATABASE).play(
+    { connections, dags, http: [] },
+    "--live",
+  );
   const byId = Object.fromEntries(tasks.map((task) => [task.id, task]));
   expect(byId).toMatchObject({
     fetch_items: { state: "success", returnValue: [{ id: 7 }] },

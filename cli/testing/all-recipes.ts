@@ -5,8 +5,8 @@ import { STARTS } from "../../core/edits/recipes/testing/starts.ts";
 import { dagwright, folderWith } from "./run-command.ts";
 
 /** A folder whose Dag has been given every recipe by `dagwright edit`. `play` takes what to lay over their scenario. */
-export function withAllRecipes(language) {
-  const folder = folderWith(STARTS[language]);
+export function withAllRecipes(language, files = {}) {
+  const folder = folderWith({ ...STARTS[language], ...files });
   const intents = Array.from(RECIPES, ([recipe, { id, watchesDag }]) => ({
     op: "add-recipe",
     recipe,

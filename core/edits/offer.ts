@@ -1,5 +1,9 @@
+import { isInSkippedFolder } from "../project/paths.ts";
+import type { Draft } from "./draft.ts";
 import type { Field } from "./fields.ts";
 import type { Snippet } from "./snippet.ts";
+
+const IS_TEST = /\.(?:test|spec)\.|(?:^|\/)(?:(?:tests?|__tests__)\/|test_|conftest\.py)/;
 
 export const OFFER_KINDS = ["handler", "factory", "operator"] as const;
 
@@ -23,4 +27,11 @@ export interface WritableOffer extends Offer {
 
 export function firstLine(documentation = ""): string | undefined {
   return /[^\s*].*/.exec(documentation)?.[0].trim();
+}
+
+/** The files that may hold something to offer: the project's own, and those outside its folder that took part in the run. */
+export function ownPaths({ files, evaluation }: Draft): string[] {
+  return [...new Set([...files.keys(), ...evaluation.sites.map(({ file }) => file)])].filter(
+    (path) => !isInSkippedFolder(path.replace(/^(?:\.\.\/)+/, "")) && !IS_TEST.test(path),
+  );
 }

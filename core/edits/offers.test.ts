@@ -5,8 +5,8 @@ import { CONDITIONS } from "../../worker-sandbox/testing/evaluate-source.ts";
 import { STARTS } from "./recipes/testing/starts.ts";
 
 /** Each as `kind name(field: type, optional?: type)`, by where it is from. */
-async function offersIn(files) {
-  const offers = await findOffers({ files: new Map(Object.entries(files)), python }, CONDITIONS, "d");
+async function offersIn(files, entry) {
+  const offers = await findOffers({ files: new Map(Object.entries(files)), python, entry }, CONDITIONS, "d");
   const found = {};
   for (const { from, kind, name, fields } of offers) {
     const list = fields.map(({ name, type, required }) => `${name}${required ? "" : "?"}: ${type}`);
@@ -27,6 +27,7 @@ interface Rows { count: number; unit?: "kg" | "t" }
 /** Weighs the rows. */
 export const weigh = async ({ count, unit = "kg" }: Rows) => count + unit;
 export const slug = (text: string) => text;
+export const folder = () => "out";
 const hidden = async () => 1;
 export const greeter = (word: string) => async () => word;
 export function step(dag: Dag, id: string, retries = 1) { return dag.task(id, hidden, { retries }); }
@@ -142,7 +143,8 @@ class GreetOperator(BaseOperator):
       "airflow.providers.http.operators.http": ["operator HttpOperator(endpoint?: text)"],
       "airflow.providers.standard.operators.empty": ["operator EmptyOperator()"],
     });
-    expect(Object.keys(offers)).not.toContain("dags/other.py");
+    for (const found of [offers, await offersIn(files, "dags/team/dag.py")])
+      expect(Object.keys(found)).not.toContain("dags/other.py");
   });
 
   test.each([

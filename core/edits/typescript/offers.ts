@@ -2,14 +2,13 @@
 
 import type { Function as FunctionNode, Node } from "@babel/types";
 import { declaredInputs, inputParameter, typeMembers } from "../../project/declared-inputs.ts";
-import { isInSkippedFolder } from "../../project/paths.ts";
 import { unlessUnreadable } from "../../project/project.ts";
 import { isPackageFile, isScript } from "../../project/resolve.ts";
 import { unexported } from "../../source/bindings.ts";
 import type { ParsedFile } from "../../source/parse.ts";
 import { isFunction, keyName } from "../../source/walk.ts";
 import type { Field } from "../fields.ts";
-import { firstLine, type WritableOffer } from "../offer.ts";
+import { firstLine, ownPaths, type WritableOffer } from "../offer.ts";
 import { exportedName } from "./naming/imports.ts";
 import type { ScriptDraft } from "./script-draft.ts";
 import { returnedBy } from "./steps/signature.ts";
@@ -20,7 +19,7 @@ import { below, rootOf, type Spot, textOf } from "./syntax/spot.ts";
 type Shape = Pick<WritableOffer, "kind" | "fields" | "takesId" | "calls">;
 type Given = Map<string, string>;
 
-const NOT_FOR_DAGS = /\.d\.m?ts$|\.(?:test|spec|config)\.|(?:^|\/)(?:tests?|__tests__)\//;
+const NOT_FOR_DAGS = /\.d\.m?ts$|\.config\./;
 const ID_NAMES = /^(?:id|taskId|groupId|name)$/;
 
 function typeOf(file: ParsedFile, node: Node | undefined): string {
@@ -61,7 +60,9 @@ function objectOf(file: ParsedFile, fields: Field[], holeOf: (field: Field) => s
 
 function asHandler(draft: ScriptDraft, fn: Spot<FunctionNode>): Shape | undefined {
   const fields = inputFields(draft, fn).map((field) => ({ ...field, takesResult: true }));
-  if (fn.node.params.length > (fields.length > 0 ? 1 : 0)) return undefined;
+  // A plain function with no inputs is more often a helper.
+  const looksLikeOne = fn.node.async || draft.isHandler(fn) || fn.node.params[0]?.type === "ObjectPattern";
+  if (!looksLikeOne || fn.node.params.length > (fields.length > 0 ? 1 : 0)) return undefined;
   return {
     kind: "handler",
     fields,
@@ -147,18 +148,18 @@ function functionsOf(file: ParsedFile): [name: string, fn: FunctionNode, stateme
   });
 }
 
-/** All the functions of the files that declare the Dag, and the exported ones of files that declare none. */
+/** All the functions of the files that declare the Dag, and the exported ones of files that serve no bundle. */
 export function offersFor(draft: ScriptDraft): WritableOffer[] {
-  const { dag, evaluation, files } = draft;
+  const { dag, evaluation } = draft;
   const declaring = (trace: number[]): string => evaluation.sites[trace.at(-1)!]?.file ?? dag.entry;
   const own = new Set([dag, ...dag.tasks].map(({ declared }) => declaring(declared)));
-  const entries = draft.runner.entries(files);
-  const others = [...files.keys()].filter(
-    (path) => isScript(path) && !isPackageFile(path) && !isInSkippedFolder(path) && !NOT_FOR_DAGS.test(path),
+  const others = ownPaths(draft).filter(
+    (path) => isScript(path) && !isPackageFile(path) && !NOT_FOR_DAGS.test(path),
   );
-  return [...new Set([...own, ...others.filter((path) => !entries.includes(path))])].flatMap((path) => {
+  return [...new Set([...own, ...others])].flatMap((path) => {
     const file = unlessUnreadable(() => draft.file(path));
-    if (!file) return [];
+    // Importing another entry would serve its bundle.
+    if (!file || (!own.has(path) && file.text.includes(".serve("))) return [];
     const root = rootOf(file);
     return functionsOf(file).flatMap(([name, node, statement]) => {
       const isAtHand = own.has(path) || exportedName(bindingOf(name, root)!) !== undefined;

@@ -1,9 +1,9 @@
 // What a Python task can be made from: the project's functions and classes, and the operators at hand.
 
 import type { Field } from "../../edits/fields.ts";
-import { firstLine, type WritableOffer } from "../../edits/offer.ts";
+import { firstLine, ownPaths, type WritableOffer } from "../../edits/offer.ts";
 import type { JsonValue } from "../../graph/graph.ts";
-import { isInSkippedFolder, isPython } from "../../project/paths.ts";
+import { isPython } from "../../project/paths.ts";
 import { unlessUnreadable } from "../../project/project.ts";
 import { MODULE_OF_NAME } from "../airflow-modules.ts";
 import { CONTEXT_KEYS } from "../options.ts";
@@ -27,7 +27,8 @@ export type Signatures = Record<
 
 const OPERATOR = /(?:Operator|Sensor)$/;
 const MAY_MAKE_TASKS = /^@task|^class .*(?:Operator|Sensor)|\btask_id\b/m;
-const IS_TEST = /(?:^|\/)(?:tests?\/|test_|conftest\.py)/;
+/** Importing from another Dag's file would declare that Dag a second time. A function that makes one does no harm. */
+const MAKES_DAG = /^(?:@dag\b|(?!def |class )\S.*\bDAG\(|(?:with|for|if) .*(?:\r?\n(?:[ \t].*)?)*?\bDAG\()/m;
 /** A form cannot hold a function or a time of day. */
 const NEEDS_CODE = /^Base|^Time(?:Sensor)|^BranchDateTime|Async$|Python|ShortCircuit/;
 const DURATIONS = /^(?:delta|execution_delta|time_to_wait)$/;
@@ -161,7 +162,8 @@ function definitionOffer(
   const hasTask =
     makes.some((each) => OPERATOR.test(each)) ||
     inside.some((each) => each.decorator_list?.some((one) => /^task\b/.test(textOf(one))));
-  if (!hasTask || makes.includes("DAG")) return undefined;
+  // One that calls `execute` runs its operator by hand, as a callback does.
+  if (!hasTask || makes.includes("DAG") || makes.includes("execute")) return undefined;
   const has = (parameter: string): boolean => parameters.some((each) => each.name === parameter);
   const passesOn = parametersOf(definition).kwarg !== undefined;
   const takesId =
@@ -176,15 +178,15 @@ function definitionOffer(
 }
 
 export function offersFor(source: PythonDraft, signatures: Signatures): WritableOffer[] {
-  const { dag, evaluation, files } = source.draft;
-  const paths = [...new Set([dag.entry, ...files.keys()])].filter(
-    (path) => isPython(path) && !isInSkippedFolder(path) && (path === dag.entry || !IS_TEST.test(path)),
-  );
+  const { dag } = source.draft;
+  const paths = [...new Set([dag.entry, ...ownPaths(source.draft).filter(isPython)])];
   const texts = paths.flatMap((path) => unlessUnreadable(() => source.textOf(path)) ?? []);
-  // Importing another Dag's file would declare that Dag a second time.
-  const elsewhere = new Set([...evaluation.dags.map(({ entry }) => entry), ...evaluation.failedEntries]);
+  const entries = new Set(source.draft.evaluation.dags.map(({ entry }) => entry));
   const own = texts
-    .filter(({ path, code }) => (path === dag.entry || !elsewhere.has(path)) && MAY_MAKE_TASKS.test(code))
+    .filter(
+      ({ path, code }) =>
+        (path === dag.entry || !(entries.has(path) || MAKES_DAG.test(code))) && MAY_MAKE_TASKS.test(code),
+    )
     .flatMap(({ path }) => source.statementsOf(path))
     .filter(({ name, file }) => name && (file.path === dag.entry || !name.startsWith("_")))
     .flatMap((definition) => definitionOffer(source, definition, signatures) ?? []);

@@ -1,5 +1,6 @@
 import { SDK_PACKAGE } from "../../../../sdk/package.ts";
 import type { JsonValue, Task } from "../../../graph/graph.ts";
+import { resolveImport } from "../../../project/resolve.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
 import { refuse } from "../../outcome.ts";
@@ -91,7 +92,13 @@ function write(draft: ScriptDraft, task: Task, snippet: Snippet, place: Statemen
     lines.length > 1
       ? lines.map((line, at) => (at > 0 && line ? indent + line : line)).join(styleOf(file).lineEnd)
       : laidOut(draft, lines[0]!, file, indent);
+  const absent = Object.values({ ...snippet.imports, ...newHelper?.imports }).filter(
+    (module) => module !== SDK_PACKAGE && resolveImport(draft.files, file.path, module) === undefined,
+  );
   return {
+    notes: absent.map(
+      (module) => `It imports ${module}. Run "npm install ${module}" before you pack it or run it live.`,
+    ),
     edits: [
       ...place.edits,
       ...(called?.edits ?? []),
