@@ -10,6 +10,7 @@ import { onChange, showFile, useDocuments } from "../state/workspace.ts";
 import { startColours } from "./colours/colours.ts";
 import { editorCommands } from "./commands.ts";
 import { lendSelection } from "./find/query.ts";
+import { afterFirstGraph } from "./first-graph.ts";
 import { startMarkers } from "./markers.ts";
 import { modelOf, pathOf, positionsIn, startModels } from "./models.ts";
 import { configureMonaco, monaco } from "./monaco.ts";
@@ -176,9 +177,10 @@ function mount(element: HTMLElement): () => void {
 export function startEditor(): void {
   configureMonaco();
   startColours();
-  monaco.languages.onLanguage("python", async () =>
-    (await import("./python/providers.ts")).providePythonHelp(),
-  );
+  monaco.languages.onLanguage("python", async () => {
+    await afterFirstGraph();
+    (await import("./python/providers.ts")).providePythonHelp();
+  });
   startModels();
   startMarkers();
   startTypeCheck();

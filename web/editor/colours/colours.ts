@@ -1,3 +1,4 @@
+import { afterFirstGraph } from "../first-graph.ts";
 import { monaco } from "../monaco.ts";
 
 const BRACKETS: monaco.languages.CharacterPair[] = [
@@ -15,7 +16,10 @@ export function startColours(): void {
   languages.setLanguageConfiguration("toml", { brackets: BRACKETS, comments: { lineComment: "#" } });
   for (const name of ["python", "json", "toml"] as const) {
     languages.registerTokensProviderFactory(name, {
-      create: async () => (await import("./grammars.ts")).loadGrammar(name),
+      async create() {
+        await afterFirstGraph();
+        return (await import("./grammars.ts")).loadGrammar(name);
+      },
     });
   }
 }
