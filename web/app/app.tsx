@@ -113,7 +113,7 @@ export function App(): ReactNode {
         <Group
           className="panes"
           orientation={width === "narrow" ? "vertical" : "horizontal"}
-          disabled={!graphOpen}
+          disabled={!graphOpen || overviewOpen}
         >
           {codeOpen && (
             <Panel
