@@ -103,3 +103,18 @@ test("Ctrl+K is kept when it is pressed before the commands have loaded", async 
   release();
   await expect(page.getByRole("dialog").getByRole("combobox")).toBeFocused();
 });
+
+test("the top bar holds its controls at every width, and a long name keeps its end", async ({
+  ide,
+  page,
+}) => {
+  await ide.write(dagFile('dag.task("a", async () => 1)();', `${"a_very_long_name_".repeat(4)}v2`));
+  await ide.task("a").waitFor();
+  for (const width of [390, 770, 900, 1024, 1200, 1280, 1440]) {
+    await page.setViewportSize({ width, height: 720 });
+    await expect(page.getByRole("banner").getByRole("button", { name: "Learn" })).toBeInViewport({
+      ratio: 0.99,
+    });
+    await expect(page.locator(".dag-picker [data-end$=v2]")).toBeInViewport({ ratio: 0.99 });
+  }
+});

@@ -1,6 +1,6 @@
 // The lower panel takes room from the graph only while there is a selection or a run to show.
 
-import { bringIntoSight, fit, moveCamera, useCamera } from "../canvas/camera.ts";
+import { fit, moveCamera, useCamera } from "../canvas/camera.ts";
 import { figureOf } from "../canvas/geometry.ts";
 import { useRun } from "../run/store.ts";
 import { chooseDockTab, showGraph, suggestDockOpen, usePanels } from "../state/panels.ts";
@@ -19,27 +19,30 @@ function hasSelectionToShow(): boolean {
   return useSelection.getState().nodes.length > 0 && !document.querySelector(".inspector-column");
 }
 
+/** Whether the panel will cover a point that is so far down the canvas. */
+function willCover(y: number): boolean {
+  return y > document.getElementById("graph")!.clientHeight * (1 - dockShare());
+}
+
 /** During a drag, or where the panel would take the second half of a double click. */
 function isPointerInTheWay(): boolean {
   if (!press) return false;
-  const { bottom, height } = document.getElementById("graph")!.getBoundingClientRect();
-  const isRecent = performance.now() - press.at < DOUBLE_CLICK_MS;
-  return press.isHeld || (isRecent && press.y > bottom - height * dockShare() - 10);
+  return press.isHeld || (performance.now() - press.at < DOUBLE_CLICK_MS && willCover(press.y));
 }
 
-/** The graph stays where it is, unless the panel covers what was selected. */
+/** The camera follows a resize by itself. This one it sits out, unless the selected card would be covered. */
 function openUnderGraph(): void {
-  const { x, y, zoom, fitted, height } = useCamera.getState();
-  moveCamera({ x, y, zoom });
-  const stop = useCamera.subscribe((camera) => {
-    if (camera.height === height) return;
-    stop();
-    const { scene } = useScene.getState();
-    const id = useSelection.getState().nodes.at(-1);
-    const figure = scene && id !== undefined && figureOf(scene, id);
-    if (fitted && camera.x === x && camera.y === y) moveCamera({ x, y, zoom }, { fitted });
-    if (figure && figure.box.y * zoom + y > camera.height - 60) bringIntoSight(figure.box);
-  });
+  const { x, y, zoom, fitted, untouched, height } = useCamera.getState();
+  const { scene } = useScene.getState();
+  const box = scene && figureOf(scene, useSelection.getState().nodes.at(-1)!)?.box;
+  if (box && !willCover((box.y + box.height) * zoom + y)) {
+    moveCamera({ x, y, zoom });
+    const stop = useCamera.subscribe((camera) => {
+      if (camera.height === height) return;
+      stop();
+      if (camera.x === x && camera.y === y) moveCamera({ x, y, zoom }, { fitted, untouched });
+    });
+  }
   suggestDockOpen(true);
 }
 
@@ -67,8 +70,9 @@ function followRun(): void {
 export function startDockRoom(): void {
   for (const type of ["pointerdown", "pointerup", "pointercancel"] as const) {
     const note = ({ target, clientY }: PointerEvent): void => {
-      const isOnCanvas = (target as Element).closest?.(".canvas");
-      press = isOnCanvas ? { isHeld: type === "pointerdown", at: performance.now(), y: clientY } : undefined;
+      const top = (target as Element).closest?.(".canvas")?.getBoundingClientRect().top;
+      const isHeld = type === "pointerdown";
+      press = top === undefined ? undefined : { isHeld, at: performance.now(), y: clientY - top };
     };
     addEventListener(type, note, { capture: true });
   }

@@ -72,10 +72,11 @@ export function Dock(): ReactNode {
               key={title}
               className="tab"
               value={title}
+              title={title}
               aria-controls={isOpen ? PANEL_ID : undefined}
             >
               <Icon />
-              {title}
+              <span className="title">{title}</span>
               {Badge && <Badge />}
             </Tabs.Trigger>
           ))}

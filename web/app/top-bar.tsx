@@ -59,8 +59,8 @@ export function TopBar(): ReactNode {
       <DagPicker />
       <RunControls />
       <span className="spacer" />
+      <ArrangementSwitch />
       <span className="row optional">
-        <ArrangementSwitch />
         <ShareMenu />
       </span>
       <ViewButtons />

@@ -87,10 +87,7 @@ function WhatIfs({ scenario, inForce }: { scenario: Scenario; inForce: Scenario 
         const isAside = entry && isSetAside(entry, inForce, scenario);
         return (
           <div className="row entry">
-            <span
-              className={`spacer clip ${isAside ? "set-aside muted" : ""}`}
-              title={text.replaceAll("`", "")}
-            >
+            <span className={`spacer words ${isAside ? "set-aside muted" : ""}`}>
               <Sentence>{text}</Sentence>
             </span>
             {dagId !== shown && <span className="tag muted">{dagId}</span>}

@@ -30,8 +30,10 @@ const ATTEMPT_WORDS: Record<Attempt, string> = {
 };
 
 function attemptWords(attempts: Attempt[]): string {
-  const [first, second] = attempts;
-  if (attempts.length === 2 && second === "run") return `${ATTEMPT_WORDS[first!]} once`;
+  const [first] = attempts;
+  const times = attempts.length - 1;
+  if (times > 0 && attempts.at(-1) === "run" && attempts.slice(0, -1).every((each) => each === first))
+    return `${ATTEMPT_WORDS[first!]} ${["once", "twice"][times - 1] ?? `${times} times`}`;
   return attempts.length === 1 && first === "fail"
     ? "always fails"
     : attempts.map((each) => ATTEMPT_WORDS[each]).join(", then ");
@@ -163,6 +165,12 @@ function expectationWords({ state, tasks, returns }: NonNullable<DagScenario["ex
   return `Expect ${state ?? "any end"}${count > 0 ? ofTasks : ""}`;
 }
 
+function settingWords(key: string, value: unknown): string {
+  const parts = value && typeof value === "object" && !Array.isArray(value) ? Object.entries(value) : [];
+  if (parts.length === 0) return `${quote(key)} is ${brief(value)}`;
+  return `In ${quote(key)}, ${listOf(parts.map(([name, each]) => `${quote(name)} is ${brief(each)}`))}`;
+}
+
 /** All but its Variables, Connections and HTTP answers. */
 export function entriesOf(scenario: Scenario): Entry[] {
   const { dags = {}, variables, connections, http, format, ...settings } = scenario;
@@ -170,7 +178,7 @@ export function entriesOf(scenario: Scenario): Entry[] {
     ...Object.entries(dags).flatMap(([dagId, part]) => dagEntries(dagId, part)),
     ...Object.entries(settings).map(([key, value]) => ({
       path: [key],
-      text: `${quote(key)} is ${brief(value)}`,
+      text: settingWords(key, value),
     })),
   ];
 }

@@ -17,7 +17,7 @@ import { selectInstance, showInstance, showRun } from "../navigate.ts";
 import { shownRun, useRunSource } from "../store.ts";
 import { instanceName, Sentence } from "../text.tsx";
 import { NoRun } from "./no-run.tsx";
-import { outlineOf, RowName } from "./outline.tsx";
+import { outlineOf, RowName, roomForNames } from "./outline.tsx";
 
 const COLUMNS = 16;
 
@@ -147,8 +147,9 @@ export function Grid(): ReactNode {
     const block = { columns, described };
     return [{ block }, ...outlineOf(described.source.dagOf(described.run)).map((line) => ({ block, line }))];
   });
+  const described = rows.flatMap(({ block, line }) => (line ? [] : block.described));
   return (
-    <>
+    <div className="pane-body" style={roomForNames(described.map(({ source, run }) => source.dagOf(run)))}>
       {pages > 1 && (
         <div className="row subbar muted">
           <IconButton
@@ -172,6 +173,6 @@ export function Grid(): ReactNode {
           return line ? <TaskRow line={line} {...block} /> : <RunsRow {...block} />;
         }}
       </VirtualList>
-    </>
+    </div>
   );
 }

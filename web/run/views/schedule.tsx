@@ -117,7 +117,8 @@ export function Schedule(): ReactNode {
       </form>
       <div className="split">
         <div className="main">
-          <div className="why">
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and has no control to take the keys */}
+          <div className="why" tabIndex={0}>
             <h3>
               {preview.description}{" "}
               {typeof schedule === "string" && <code className="tag muted">{schedule}</code>}

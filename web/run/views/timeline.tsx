@@ -11,7 +11,7 @@ import { selectInstance, showInstance } from "../navigate.ts";
 import { selectedInstance, shownRun, useRunSource } from "../store.ts";
 import { shortDuration } from "../text.tsx";
 import { NoRun } from "./no-run.tsx";
-import { outlineOf, RowName } from "./outline.tsx";
+import { outlineOf, RowName, roomForNames } from "./outline.tsx";
 import { type Span, type TimeScale, timeScale } from "./time-scale.ts";
 import { type Wait, waitsOf } from "./waits.ts";
 
@@ -86,7 +86,7 @@ export function Timeline(): ReactNode {
       />
     ));
   return (
-    <div className="chart">
+    <div className="chart" style={roomForNames([source.dagOf(run)])}>
       <div className="chart-row chart-head muted">
         {hasReasons(source) ? (
           <span className="row row-name critical" title="The chain of tasks that set the run's length">
