@@ -20,8 +20,9 @@ export const OLD_SPELLING = "airflow-2";
 
 const SDK = "airflow.sdk";
 
+/** It looks behind only at a `from`. Doing so at every place is quadratic in a long blanked string. */
 const FROM_IMPORT =
-  /(?<=^[ \t\uFEFF]*)from[ \t]+(airflow[\w.]*)[ \t]+import[ \t]*(\([^)]*\)|[^\r\n;]*[^\s;])/gm;
+  /from(?<=^[ \t\uFEFF]*from)[ \t]+(airflow[\w.]*)[ \t]+import[ \t]*(\([^)]*\)|[^\r\n;]*[^\s;])/gm;
 
 interface Imported {
   name: string;
