@@ -196,7 +196,27 @@ function sized(face: Face, takesInputs: boolean, style: CardStyle): Card {
   const ports = [port("after", 0), port("before", 0)];
   entries.forEach((name, index) => void ports.push(port(name, index + 1)));
   face.outputs.forEach((name, index) => void ports.push(port(name, index + 1)));
-  return { ...face, ...body, form, ports, width };
+  // Spelled out, since spreading two objects takes longer than all the rest.
+  const { id, kind, title, caption, notes, stacked, inputs, outputs } = face;
+  const { lines, largeLines, noteLines } = body;
+  return {
+    id,
+    kind,
+    title,
+    caption,
+    notes,
+    stacked,
+    inputs,
+    outputs,
+    form,
+    lines,
+    largeLines,
+    noteLines,
+    header,
+    ports,
+    width,
+    height,
+  };
 }
 
 function newTaskCard(task: Task, title: string, usual: Usual, style: CardStyle): Card {

@@ -93,6 +93,7 @@ function workOf(task: Task, kind: CardKind): string[] {
 
 /** Empty for a plain function in a Dag of one language. */
 export function captionOf(task: Task, kind: CardKind, { mixesLanguages }: Usual): string {
+  if (kind === "handler" && !mixesLanguages) return "";
   return [mixesLanguages && LANGUAGE_NAMES[task.language], ...workOf(task, kind)].filter(Boolean).join(" · ");
 }
 

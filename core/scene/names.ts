@@ -75,9 +75,7 @@ function sliced(word: string, longest: number): string[] {
   return Array.from({ length: count }, (_, at) => letters.slice(at * size, (at + 1) * size).join(""));
 }
 
-/** Breaks a name between its words into at most `count` lines, the longest as short as it can be. */
-export function breakName(name: string, count: number, longestWord = LONGEST_WORD): string[] {
-  if (count < 2) return [name];
+function broken(name: string, count: number, longestWord: number): string[] {
   const words = (name.match(WORD) ?? []).flatMap((word) => sliced(word, longestWord));
   for (let room = Math.ceil(textCells(name) / count); ; room++) {
     const lines = [""];
@@ -90,4 +88,20 @@ export function breakName(name: string, count: number, longestWord = LONGEST_WOR
   }
 }
 
-export const widestOf = (lines: string[]): number => Math.max(...lines.map(textCells));
+/** A keystroke may make every task anew, but changes few of their names. */
+const known = new Map<string, { count: number; longestWord: number; lines: string[] }>();
+const MOST_KNOWN = 20_000;
+
+/** Breaks a name between its words into at most `count` lines, the longest as short as it can be. */
+export function breakName(name: string, count: number, longestWord = LONGEST_WORD): string[] {
+  if (count < 2) return [name];
+  const old = known.get(name);
+  if (old?.count === count && old.longestWord === longestWord) return old.lines;
+  if (known.size >= MOST_KNOWN) known.clear();
+  const lines = broken(name, count, longestWord);
+  known.set(name, { count, longestWord, lines });
+  return lines;
+}
+
+export const widestOf = (lines: string[]): number =>
+  lines.reduce((most, line) => Math.max(most, textCells(line)), 0);
