@@ -48,6 +48,7 @@ export function mergeDags(before: Comparable, after: Comparable, comparison: Com
     tasks: [...tasks.values()],
     groups: [...after.groups, ...before.groups.filter(({ id }) => marks.groups.get(id) === "removed")],
     edges: [...after.edges, ...gone],
+    taskDefaults: after.taskDefaults,
     marks,
   };
   const touched = [...marks.tasks.keys(), ...[...added, ...removed].flatMap(({ from, to }) => [from, to])];

@@ -13,7 +13,8 @@ import { useMarks } from "../state/marks.ts";
 import { unseenAmong, useRunOverlay } from "../state/run-overlay.ts";
 import { setCollapsed } from "../state/scene.ts";
 import { useSelection } from "../state/selection.ts";
-import { STATE_ICONS, StateBadge, stateColour } from "../ui/state-badge.tsx";
+import { STATE_ICONS, stateColour } from "../ui/state-badge.tsx";
+import { STATE_MEANINGS } from "../ui/state-meanings.ts";
 import { useDrag } from "./drag.ts";
 import { KIND_ICONS } from "./kind-icons.ts";
 
@@ -127,7 +128,9 @@ function Progress({ id, state }: { id: string; state: TaskState }): ReactNode {
   const inRun = useRunOverlay(({ tasks }) => tasks?.get(id));
   return (
     <small className="clip">
-      <StateBadge state={state} />
+      <span className="state" title={STATE_MEANINGS[state]}>
+        {state}
+      </span>
       {inRun?.mapped !== undefined && ` [${inRun.mapped}]`}
       {inRun && inRun.tryNumber > 1 && ` try ${inRun.tryNumber}`}
     </small>
