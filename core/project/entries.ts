@@ -68,12 +68,15 @@ function candidateScripts(files: Files, only: string | undefined): string[] {
   return withoutAliases(files, scripts.sort());
 }
 
+const serves = new WeakMap<CompiledModule, boolean>();
+
 function callsServe(files: Files, path: string): boolean {
   if (!mayHold(files, path, SERVES)) return false;
   const isServe = ({ callee, arguments: args }: CallNode): boolean =>
     "property" in callee && keyName(callee.property) === "serve" && args.length === 0;
   const module = compiled(files, path);
-  return !module || findCalls(module, isServe).length > 0;
+  if (module && !serves.has(module)) serves.set(module, findCalls(module, isServe).length > 0);
+  return !module || serves.get(module)!;
 }
 
 /** The files to run: those that call `serve()`, and others that make a Dag and that no entry imports. */

@@ -71,7 +71,8 @@ function pinIn(text: string): string | undefined {
 
 function pinOfFolder(files: Files, folder: string): Target | undefined {
   for (const name of PINNING_FILES) {
-    const version = pinIn(unlessUnreadable(() => files.get(folder + name)) ?? "");
+    const text = unlessUnreadable(() => files.get(folder + name));
+    const version = text && pinIn(text);
     if (version) return targetOf(version, folder + name);
   }
   return undefined;

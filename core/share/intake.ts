@@ -45,6 +45,18 @@ export function withoutCommonFolder(incoming: Incoming[]): Incoming[] {
   return counted.map((each) => ({ ...each, path: each.path.slice(folder.length) }));
 }
 
+/** Reading a small file is mostly waiting. */
+const READS_AT_ONCE = 64;
+
+async function contentsOf(wanted: Incoming[]): Promise<(Uint8Array | Error)[]> {
+  const read = ({ path, size, bytes }: Incoming) =>
+    pathFault(path) || size > LIMITS.fileBytes ? new Uint8Array() : bytes();
+  const contents: (Uint8Array | Error)[] = [];
+  for (let at = 0; at < wanted.length; at += READS_AT_ONCE)
+    contents.push(...(await Promise.all(wanted.slice(at, at + READS_AT_ONCE).map(read))));
+  return contents;
+}
+
 /** Throws if the whole is past a limit, or is damaged, since the project would then be wrong. */
 export async function takeIn(incoming: Incoming[]): Promise<Intake> {
   const wanted = withoutBuildOutput(
@@ -53,9 +65,10 @@ export async function takeIn(incoming: Incoming[]): Promise<Intake> {
   );
   assertWithinProjectLimits(wanted.map(({ size }) => size));
   const intake: Intake = { files: new Map(), leftOut: [], unopened: new Map(), binaries: new Map() };
-  for (const { path, size, bytes } of wanted) {
+  const contents = await contentsOf(wanted);
+  for (const [at, { path, size }] of wanted.entries()) {
     const fault = intake.files.has(path) ? "Another file has this name." : pathFault(path);
-    const content = fault || size > LIMITS.fileBytes ? new Uint8Array() : await bytes();
+    const content = contents[at]!;
     try {
       if (fault) throw new Error(`${path}: ${fault}`);
       if (content instanceof Error) throw content;
@@ -64,7 +77,7 @@ export async function takeIn(incoming: Incoming[]): Promise<Intake> {
     } catch (error) {
       intake.leftOut.push((error as Error).message);
       if (!fault) intake.unopened.set(path, (error as Error).message);
-      if (!(content instanceof Error) && content.length > 0) intake.binaries.set(path, content);
+      if (!fault && !(content instanceof Error) && content.length > 0) intake.binaries.set(path, content);
     }
   }
   return intake;

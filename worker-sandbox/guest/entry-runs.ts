@@ -7,7 +7,7 @@ import type { Mention } from "../../core/mentions/mention.ts";
 import type { Files, Project } from "../../core/project/project.ts";
 import { Recent, WatchedFiles } from "../../core/project/watched-files.ts";
 import type { Reading } from "../../core/workspace/engine.ts";
-import { tellOfRead } from "./progress.ts";
+import { stillWorking, tellOfRead } from "./progress.ts";
 
 /** What one entry's top-level code made. It depends on no other entry. */
 export interface EntryRun {
@@ -92,6 +92,7 @@ export class KeptRun {
   async warnings(files: Files): Promise<Warnings> {
     const known = this.knownWarnings(files);
     if (known) return known;
+    stillWorking();
     const watched = new WatchedFiles(files);
     const warnings = await this.#run.check!(watched);
     this.#warnings.keep("", watched, warnings);

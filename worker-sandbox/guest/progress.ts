@@ -11,6 +11,16 @@ export interface Progress {
 /** The host's patience is for each file, and not for a whole project. A worker sets how its host is told. */
 export const progress = { tell(_message: Progress): void {} };
 
+const SIGN_OF_LIFE_MS = 1_000;
+let lastSign = 0;
+
+/** For work between runs that grows with the project, which must not count against any one limit. */
+export function stillWorking(): void {
+  if (performance.now() - lastSign < SIGN_OF_LIFE_MS) return;
+  lastSign = performance.now();
+  progress.tell({ running: null });
+}
+
 const told = new Set<string>();
 
 /** An entry that takes its worker down cannot say afterwards which changes might mend it. */

@@ -17,11 +17,12 @@ afterEach(() => {
 /** A sandbox whose host sees each file take so many seconds, unless it holds "quick". It notes what is run. */
 function slowSandbox(seconds) {
   const seen = { ran: [], ended: 0 };
-  let [worker, files] = [];
+  let [worker, files, running] = [];
   progress.tell = (message) => {
     if (message.running) seen.ran.push(message.running);
-    if (message.running === null && !files.get("helper.ts")?.includes("quick"))
-      vi.advanceTimersByTime((seconds[seen.ran.at(-1)] ?? 0) * 1000);
+    if (message.running === null && running && !files.get("helper.ts")?.includes("quick"))
+      vi.advanceTimersByTime((seconds[running] ?? 0) * 1000);
+    if (message.running !== undefined) ({ running } = message);
     // As in a real worker, which is ended, nothing more happens there.
     if (vi.getTimerCount() === 0) throw new Error("Silent");
     worker.onMessage(message);

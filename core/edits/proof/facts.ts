@@ -28,6 +28,7 @@ export function changesBetween<D extends DagShape>(
 ): DagChange[] {
   const [olds, news] = [before, after].map((dags) => new Map(dags.map((dag) => [dag.id, dag])));
   return [...new Set([...olds!.keys(), ...news!.keys()])].flatMap((dag) => {
+    if (olds!.get(dag) === news!.get(dag)) return [];
     const sides = [read(olds!.get(dag)), read(news!.get(dag))] as const;
     return changedFacts(...sides).flatMap(({ key, before, after }) => {
       const [kind, id] = subjectOf(key);
