@@ -60,6 +60,29 @@ test("both engines give one graph", () => {
   expect(own).toEqual(shape(run(folder, "graph", ".", "--python", "")));
 });
 
+test("an operator's attributes are converted, watched and intercepted as Airflow has it", () => {
+  const body = `class Own(BashOperator):
+    def __init__(self, **given):
+        super().__init__(**given)
+        self.size = self.colour = 2
+    size = property(None, lambda self, size: setattr(self, "pool_slots", size))
+    _convert_colour = staticmethod(lambda colour: f"colour-{colour}")
+class Shouting(BashOperator):
+    def __setattr__(self, name, value):
+        super().__setattr__(name, value.upper() if name == "queue" else value)
+a = Own(task_id="a", bash_command="", retries="3")
+b = Shouting(task_id="b", bash_command="", queue=a.colour)
+c = BashOperator(task_id="c", bash_command="")
+c.env = a.output`;
+  const [{ tasks, edges }] = run(folderWith({ "d.py": dagFile(body) }), "graph", ".").dags;
+  expect(tasks).toMatchObject([
+    { options: { retries: 3, poolSlots: 2 } },
+    { options: { queue: "COLOUR-2" } },
+    {},
+  ]);
+  expect(edges).toMatchObject([{ from: "a", to: "c" }]);
+});
+
 test("each faulty file gets Airflow's own error on its line, and costs no other file", () => {
   vi.stubEnv("AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT", "3");
   const folder = folderWith({

@@ -88,8 +88,13 @@ def _name_of(node: Any) -> str:
     return node.node_id.removeprefix(group.child_id("")) if group else node.node_id
 
 
+def _is_mapped(task: Any) -> bool:
+    # `isinstance` is slow on an abstract class.
+    return real.MappedOperator in type(task).__mro__
+
+
 def _calls_function(task: Any) -> bool:
-    if isinstance(task, real.MappedOperator):
+    if _is_mapped(task):
         return hasattr(task, "python_callable")
     return callable(getattr(task, "python_callable", None)) and hasattr(task, "op_kwargs")
 
@@ -102,7 +107,7 @@ class Mirror:
         self._usual_task_options = _usual_options(real.BaseOperator) | dates
         self.dag = _blank(DAG, dag_id=theirs.dag_id, task_dict={}, task_group_dict={}, _trace=self._trace)
         for id_, task in theirs.task_dict.items():
-            kind = task.operator_class if isinstance(task, real.MappedOperator) else type(task)
+            kind = task.operator_class if _is_mapped(task) else type(task)
             self.dag.task_dict[id_] = _blank(
                 kind_of(kind, _calls_function(task)), task_id=id_, node_id=id_, _upstream={}, _downstream={}
             )
@@ -213,7 +218,7 @@ class Mirror:
 
     def _given_to(self, theirs: Any) -> tuple[Any, dict[str, Any]]:
         """The names of the options that it was given, and the arguments of the user's own call."""
-        if isinstance(theirs, real.MappedOperator):
+        if _is_mapped(theirs):
             return (), theirs.partial_kwargs
         # This follows assignments, but also holds what each class hands to the next.
         latest = vars(theirs).get("_BaseOperator__init_kwargs", {})
@@ -227,7 +232,7 @@ class Mirror:
         if options.get("task_display_name") == theirs.task_id and "task_display_name" not in given:
             del options["task_display_name"]
         own = vars(task)
-        if isinstance(theirs, real.MappedOperator):
+        if _is_mapped(theirs):
             own["_expansion"] = self._expansion(theirs._get_specified_expand_input())
             fields = {name: arguments.get(name) for name in task.template_fields}
         else:

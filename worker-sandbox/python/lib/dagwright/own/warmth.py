@@ -8,7 +8,7 @@ import sysconfig
 from contextlib import suppress
 
 from dagwright.host.sites import ROOT, is_in_project
-from dagwright.own import home
+from dagwright.own import home, host
 
 
 class Warmth:
@@ -19,6 +19,7 @@ class Warmth:
         self._env: dict[str, str] | None = None
         # Looking at each of Airflow's own files would slow every keystroke, and only an install changes them.
         places = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+        places += (f"{host.settings['scratch']}/library/",)
         self._installed = {
             file for file in map(file_of, list(sys.modules.values())) if file and file.startswith(places)
         }
