@@ -110,6 +110,9 @@ from airflow.providers.http.operators.http import HttpOperator
 def private(): ...
 with DAG("e"):
     HttpOperator(task_id="a", endpoint="/a")
+    from airflow.providers.standard.operators.python import PythonOperator
+    from plain import triple
+    PythonOperator(task_id="b", python_callable=triple, op_args=[1])
 `,
     "dags/team/steps.py": `from airflow.sdk import BaseOperator, task, task_group
 from airflow.providers.standard.operators.empty import EmptyOperator
@@ -127,6 +130,7 @@ class GreetOperator(BaseOperator):
         self.word = word
     def execute(self, context): return self.word
 `,
+    "dags/plain.py": "def triple(count): return count * 3\ndef unused(): ...\n",
     "dags/broken.py": "class XOperator(:",
   };
   const dagOf = ({ evaluation }) => evaluation.dags.find(({ id }) => id === "d");
@@ -139,6 +143,7 @@ class GreetOperator(BaseOperator):
         "factory both(count: any)",
         "factory marker(note?: text)",
       ],
+      "dags/plain.py": ["handler triple(count: any)"],
       "plugins/greeting.py": ["operator GreetOperator(word: text, loud?: boolean)"],
       "airflow.providers.http.operators.http": ["operator HttpOperator(endpoint?: text)"],
       "airflow.providers.standard.operators.empty": ["operator EmptyOperator()"],
@@ -149,6 +154,7 @@ class GreetOperator(BaseOperator):
 
   test.each([
     ["double", { inputs: { count: "first" } }, "from team.steps import double", { it: 2 }],
+    ["triple", { inputs: { count: "first" } }, "python_callable=triple", { it: 3 }],
     ["both", { values: { count: 3 } }, 'both.override(group_id="it")(count=3)', { "it.double__1": 12 }],
     ["marker", { values: { note: "x" } }, 'it = marker(task_id="it", note="x")', { it: undefined }],
     ["GreetOperator", { values: { word: "hi" } }, "from greeting import GreetOperator", { it: "hi" }],

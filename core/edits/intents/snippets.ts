@@ -44,16 +44,22 @@ async function addCode(
 ): MaybeRefused {
   const { draft } = plan;
   const suffixes = suffixesIn(snippets[0]!.code);
-  const takesId = snippets[0]!.code.includes("$id") || !snippets[0]!.callee;
   const task = newTask(draft, { op: "add-task", id, group });
   if ("ok" in task) return task;
   const refusal =
     missingNode(draft, ...after) ??
-    (takesId ? suffixes.map((suffix) => unusableName(draft, id + suffix, group)).find(Boolean) : undefined) ??
+    suffixes.map((suffix) => unusableName(draft, id + suffix, group)).find(Boolean) ??
     (await plan.take({ type: "add-code", task, snippets, beside: all ? null : undefined }));
   if (refusal) return refusal;
   const { tasks, edges } = plan.draft.dag;
   const isNew = (each: string): boolean => !draft.task(each);
+  const hasOwnRule = ({ id, options }: Task): boolean =>
+    isNew(id) && options.triggerRule !== undefined && options.triggerRule !== "all_success";
+  if (draft.dag.options.failFast && tasks.some(hasOwnRule))
+    return refuse(
+      "not-allowed",
+      "This needs a trigger rule of its own, which a Dag that fails fast cannot have.",
+    );
   const first = tasks.filter(
     ({ id }) => isNew(id) && !edges.some(({ from, to }) => to === id && isNew(from)),
   );

@@ -196,3 +196,15 @@ test("a Dag of a factory gets a recipe alone, or with all the others", async () 
     [4, 4],
   ]);
 });
+
+test.each(["branch", "failure-alert"])(
+  "%s is refused in a Dag that fails fast, as Airflow would refuse it",
+  async (recipe) => {
+    const files = respelt(STARTS.python, (code) => code.replace('DAG("d")', 'DAG("d", fail_fast=True)'));
+    expect(await add(files, recipe)).toMatchObject({
+      ok: false,
+      message: expect.stringContaining("fails fast"),
+    });
+    expect((await add(files, "webhook")).ok).toBe(true);
+  },
+);

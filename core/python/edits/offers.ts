@@ -34,6 +34,8 @@ const NEEDS_CODE = /^Base|^Time(?:Sensor)|^BranchDateTime|Async$|Python|ShortCir
 const DURATIONS = /^(?:delta|execution_delta|time_to_wait)$/;
 const LONG_TEXTS = /^(?:sql|bash_command)$/;
 
+const IMPORTS = { timedelta: "datetime", PythonOperator: "airflow" };
+
 const words = (list: string): string[] => list.split(" ").filter(Boolean);
 
 /** `type` is an annotation, or the name of the type of a default. */
@@ -83,7 +85,7 @@ function offerOf(base: Omit<WritableOffer, "calls">, calls: (keywords: string[])
           : `$key${at}=$${given.get(name)}`,
       );
       const keys = Object.fromEntries(set.map(({ name }, at) => [`key${at}`, name]));
-      return calls(keywords).map((code) => ({ code, words: keys, imports: { timedelta: "datetime" } }));
+      return calls(keywords).map((code) => ({ code, words: keys, imports: IMPORTS }));
     },
   };
 }
@@ -121,6 +123,7 @@ function definitionOffer(
   source: PythonDraft,
   definition: PyNode,
   signatures: Signatures,
+  callables: Set<string>,
 ): WritableOffer | undefined {
   const { name = "", file, body, decorator_list: decorators = [] } = definition;
   const summary = body?.[0]?.value && firstLine(stringOf(body[0].value));
@@ -148,10 +151,15 @@ function definitionOffer(
     .map((each) => /^(?:task_group|task|dag)\b/.exec(textOf(each))?.[0])
     .find(Boolean);
   if (decorator === "dag") return undefined;
-  if (decorator) {
+  if (decorator || callables.has(name)) {
     const fields = parameters
-      .filter((each) => decorator !== "task" || !CONTEXT_KEYS.includes(each.name))
+      .filter((each) => decorator === "task_group" || !CONTEXT_KEYS.includes(each.name))
       .map((each) => ({ ...each, takesResult: true }));
+    if (!decorator)
+      return offerOf({ ...base, kind: "handler", fields }, (keywords) => {
+        const given = keywords.length > 0 ? `op_kwargs=dict(${keywords.join(", ")}), ` : "";
+        return [`$name = $PythonOperator(task_id=$id, python_callable=$callee, ${given}$home)`];
+      });
     const id = decorator === "task" ? "task_id=$id, $home" : "group_id=$id";
     return offerOf({ ...base, kind: decorator === "task" ? "handler" : "factory", fields }, (keywords) => [
       `$name = $callee.override(${id})(${keywords.join(", ")})`,
@@ -182,14 +190,17 @@ export function offersFor(source: PythonDraft, signatures: Signatures): Writable
   const paths = [...new Set([dag.entry, ...ownPaths(source.draft).filter(isPython)])];
   const texts = paths.flatMap((path) => unlessUnreadable(() => source.textOf(path)) ?? []);
   const entries = new Set(source.draft.evaluation.dags.map(({ entry }) => entry));
+  const callables = new Set(texts.flatMap(({ code }) => code.match(/(?<=\bpython_callable=)\w+/g) ?? []));
+  const mayOffer = (code: string): boolean =>
+    MAY_MAKE_TASKS.test(code) || Boolean(code.match(/(?<=^def )\w+/gm)?.some((name) => callables.has(name)));
   const own = texts
     .filter(
       ({ path, code }) =>
-        (path === dag.entry || !(entries.has(path) || MAKES_DAG.test(code))) && MAY_MAKE_TASKS.test(code),
+        (path === dag.entry || !(entries.has(path) || MAKES_DAG.test(code))) && mayOffer(code),
     )
     .flatMap(({ path }) => source.statementsOf(path))
     .filter(({ name, file }) => name && (file.path === dag.entry || !name.startsWith("_")))
-    .flatMap((definition) => definitionOffer(source, definition, signatures) ?? []);
+    .flatMap((definition) => definitionOffer(source, definition, signatures, callables) ?? []);
 
   const imported = new Map(
     texts
