@@ -197,14 +197,15 @@ test("a Dag of a factory gets a recipe alone, or with all the others", async () 
   ]);
 });
 
-test.each(["branch", "failure-alert"])(
-  "%s is refused in a Dag that fails fast, as Airflow would refuse it",
-  async (recipe) => {
-    const files = respelt(STARTS.python, (code) => code.replace('DAG("d")', 'DAG("d", fail_fast=True)'));
+test.each(["branch", "failure-alert"])("%s is refused in a Dag that fails fast", async (recipe) => {
+  for (const files of [
+    respelt(STARTS.python, (code) => code.replace('DAG("d")', 'DAG("d", fail_fast=True)')),
+    respelt(STARTS.typescript, (code) => code.replace("queue:", "failFast: true, queue:")),
+  ]) {
     expect(await add(files, recipe)).toMatchObject({
       ok: false,
-      message: expect.stringContaining("fails fast"),
+      message: expect.stringMatching(/fails?.fast/),
     });
     expect((await add(files, "webhook")).ok).toBe(true);
-  },
-);
+  }
+});
