@@ -118,3 +118,17 @@ test("the top bar holds its controls at every width, and a long name keeps its e
     await expect(page.locator(".dag-picker [data-end$=v2]")).toBeInViewport({ ratio: 0.99 });
   }
 });
+
+test("a double click reaches a group that the lower panel is about to cover", async ({ ide, page }) => {
+  await ide.write(dagFile('dag.taskGroup("g").task("a", async () => 1)();'));
+  await ide.task("g.a").waitFor();
+  const { x, y } = await ide.canvas.boundingBox();
+  await page.mouse.move(x + 20, y + 200);
+  await page.mouse.down();
+  await page.mouse.move(x + 20, y + 450, { steps: 4 });
+  await page.mouse.up();
+  await ide.group("g").getByText("g", { exact: true }).dblclick({ delay: 60 });
+  await expect(ide.task("g.a")).toBeHidden();
+  await expect(page.getByRole("tabpanel")).toBeVisible();
+  await expect(ide.group("g")).toBeInViewport();
+});
