@@ -5,7 +5,7 @@ import type { TextEdit } from "../source/text-edit.ts";
 
 /**
  * Statements with double quotes, one to a line, indented by two spaces in TypeScript and four in Python. All that
- * varies is a `$hole`, so the user's text is never read as code. `docs/recipes.md` lists the holes.
+ * varies is a `$hole`, so the user's text is never read as code. `docs/internals.md` lists the holes.
  */
 export interface Template {
   code: string;

@@ -1,4 +1,4 @@
-// A project in the fragment of a URL. docs/sharing.md states the format, which later versions must go on reading.
+// A project in the fragment of a URL. docs/internals.md states the format, which later versions must go on reading.
 
 import { concatBytes } from "@noble/hashes/utils";
 import { base64urlnopad } from "@scure/base";

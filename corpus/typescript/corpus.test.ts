@@ -8,7 +8,7 @@ import { tryFunction } from "./dag-trial.ts";
 import { tryModule } from "./module-trial.ts";
 import { sampleFiles, sampleFunctions, treeOf } from "./samples.ts";
 
-// See "Real code as a test" in docs/sandbox.md.
+// See "Real code as a test" in docs/internals.md.
 const FOLDERS = ["node_modules", ...(process.env.DAGWRIGHT_CORPUS_PACKAGES?.split(delimiter) ?? [])];
 
 /** Tries samples until `goal` of them were counted as `kind`, and lists all that went wrong. */

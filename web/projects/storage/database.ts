@@ -1,4 +1,4 @@
-// What the browser keeps. docs/projects.md states the format, which later versions must go on reading.
+// What the browser keeps. docs/internals.md states the format, which later versions must go on reading.
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 
