@@ -83,3 +83,26 @@ test("another Dag pasted under the same id is fitted, though one task stays", as
   await expect(page.locator(".react-flow__viewport")).toHaveAttribute("style", /scale\(1\)/);
   await expect(ide.task("new_2")).toBeInViewport();
 });
+
+test("from far away a drag pans, and only a selected task has ports", async ({ ide, page }) => {
+  await ide.write(dagFile('for (let at = 0; at < 12; at++) dag.task("t" + at, async () => 1)();'));
+  await ide.task("t11").waitFor();
+  await ide.canvas.focus();
+  await expect(async () => {
+    await page.keyboard.press("-");
+    await expect(ide.port("t5", "before")).toBeHidden({ timeout: 200 });
+  }).toPass();
+  await ide.task("t5").hover();
+  const before = await view(page);
+  const { x, y, width } = await ide.task("t5").boundingBox();
+  await page.mouse.move(x + width, y + 3);
+  await page.mouse.down();
+  await page.mouse.move(x + 60, y + 40, { steps: 4 });
+  await expect(ide.canvas).not.toHaveAttribute("data-dragging");
+  await page.mouse.up();
+  expect(await view(page)).not.toBe(before);
+
+  await ide.task("t5").click();
+  await expect(ide.port("t5", "before")).toBeVisible();
+  await expect(ide.port("t6", "before")).toBeHidden();
+});

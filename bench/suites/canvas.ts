@@ -88,6 +88,7 @@ async function* panAndZoom(name: ShapeName, seed: number, withHandlers: boolean)
     const centre = [x + width / 2, y + height / 2] as const;
     const zoom = (): Promise<number> =>
       page.locator(".react-flow__viewport").evaluate((view) => new DOMMatrix(view.style.transform).a);
+    const edgesAtFirst = await page.locator(".canvas").getAttribute("data-edges");
     const medians: number[] = [];
     const all: number[] = [];
     while ((await zoom()) < 1.5) {
@@ -102,6 +103,8 @@ async function* panAndZoom(name: ShapeName, seed: number, withHandlers: boolean)
       medians.push(median(times));
       all.push(...times);
     }
+    const edges = await page.locator(".canvas").getAttribute("data-edges");
+    if (edges !== edgesAtFirst) throw new Error("A drag that should pan has edited the Dag.");
     const worst = Math.max(...medians);
     rows.push({
       measure: "Pan and zoom: median frame at the worst zoom",

@@ -7,6 +7,7 @@ import { useDrag } from "./drag.ts";
 import { EdgeHeads, EdgeLayer } from "./edge-layer.tsx";
 import { NODE_TYPES, useFlowNodes } from "./flow-nodes.tsx";
 import { followScene } from "./follow.ts";
+import { canEase, isTyping } from "./motion.ts";
 import { PaintedLayer } from "./painted-layer.tsx";
 import { pointerHandlers } from "./pointer.ts";
 import { updateVisible, useVisible, type Visible } from "./visible.ts";
@@ -14,7 +15,8 @@ import "@xyflow/react/dist/base.css";
 import "./canvas.css";
 import "./cards.css";
 
-const MOST_ANIMATED = 80;
+/** Farther away, a port would cover the gaps between cards, and a drag meant to pan would draw an edge. */
+const LEAST_ZOOM_WITH_PORTS = 0.2;
 
 function CameraLink(): null {
   const { setViewport, viewportInitialized } = useReactFlow();
@@ -59,7 +61,7 @@ function Flow({ visible }: { visible: Visible }): ReactNode {
   const [{ x, y, zoom }] = useState(useCamera.getState);
   const glides = useCamera((camera) => camera.glides);
   const isDetailed = useCamera(({ zoom }) => showsDetails(zoom, visible.scene.form));
-  const motion = visible.scene.nodes.length <= MOST_ANIMATED ? `animated ${glides ? "glides" : ""}` : "";
+  const motion = canEase(visible.scene) ? `${isTyping() ? "" : "animated"} ${glides ? "glides" : ""}` : "";
   const dotted = useCamera((camera) => camera.zoom >= 0.4);
   return (
     <ReactFlow
@@ -94,6 +96,7 @@ export function Canvas(): ReactNode {
   const dragged = useDrag(({ anchor }) => anchor?.port);
   // In steps, since a change restyles every node.
   const portScale = useCamera(({ zoom }) => (zoom >= 0.4 ? 1 : 2 ** Math.ceil(Math.log2(0.4 / zoom))));
+  const isDistant = useCamera(({ zoom }) => zoom < LEAST_ZOOM_WITH_PORTS);
 
   useLayoutEffect(() => {
     const canvas = element.current!;
@@ -111,7 +114,7 @@ export function Canvas(): ReactNode {
   return (
     <div
       ref={element}
-      className={`canvas ${stale ? "stale" : ""}`}
+      className={`canvas ${stale ? "stale" : ""} ${isDistant ? "distant" : ""}`}
       role="application"
       aria-label="Graph. The arrow keys walk along edges, and ? lists all keys."
       // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keys

@@ -17,6 +17,7 @@ import {
   useCamera,
 } from "./camera.ts";
 import { contains, figureOf, grown } from "./geometry.ts";
+import { isTyping } from "./motion.ts";
 import { isSmall, updateVisible } from "./visible.ts";
 
 /** Going to a task from farther away than this zooms in on it. */
@@ -35,7 +36,7 @@ function keepInSight(scene: Scene, before: Scene): void {
   const seen = sight();
   const hidden = scene.nodes.filter(({ box }) => !contains(seen, grown(box, PORT_REACH)));
   const wasWhole = isKeptWhole(before) || contains(seen, before.layout.bounds);
-  if (hidden.length > 0 && wasWhole && isSmall(scene)) return showWhole(true);
+  if (hidden.length > 0 && wasWhole && isSmall(scene)) return showWhole(!isTyping());
   const added = hidden.find(({ card }) => !before.nodeOf.has(card.id));
   if (added && !wasWhole) bringIntoSight(added.box);
   else if (added) showWhole();
