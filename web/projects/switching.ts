@@ -85,9 +85,10 @@ export async function openWorkspace(
   const id = key ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
   const view = wanted.isRepository ? undefined : { tabs: active === undefined ? [] : [active], active };
   const unopened = [...(wanted.unopened ?? [])];
+  // Stored first, or a reload could find the workspace without them.
+  if (unopened.length > 0) await writeSetting(id, "unopened", unopened);
+  if (wanted.binaries?.size) await writeSetting(id, "binaries", [...wanted.binaries]);
   await enter(workspaceHome({ id, name, entry, usedAt: Date.now() }, files), files, { view, unopened });
-  if (unopened.length > 0) writeSetting(id, "unopened", unopened);
-  if (wanted.binaries?.size) writeSetting(id, "binaries", [...wanted.binaries]);
   return true;
 }
 

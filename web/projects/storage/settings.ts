@@ -27,10 +27,10 @@ export async function readSettings(home: string): Promise<Settings> {
   return Object.fromEntries(records.map(({ name, value }) => [name, value]));
 }
 
-export function writeSetting<Name extends keyof Settings>(
+export async function writeSetting<Name extends keyof Settings>(
   home: string,
   name: Name,
   value: Settings[Name],
-): void {
-  withDatabase((database) => database.put("settings", { home, name, value })).catch(() => {});
+): Promise<void> {
+  await withDatabase((database) => database.put("settings", { home, name, value })).catch(() => {});
 }
