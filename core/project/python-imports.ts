@@ -1,7 +1,7 @@
 // Which files a Python module may import, read from its text, for a server that must not run it.
 
-import { dirname, join } from "pathe";
-import { placeOf } from "./listing.ts";
+import { dirname, join, relative } from "pathe";
+import { locationOf, placeOf } from "./listing.ts";
 import { type Files, unlessUnreadable } from "./project.ts";
 import { readSettings } from "./settings.ts";
 
@@ -46,6 +46,9 @@ function addedFolders(code: string, searched: string[]): string[] {
 /** Reads, through `files`, every module that `entries` import at any depth. */
 export function followPythonImports(files: Files, entries: string[]): void {
   const read = (path: string): string | undefined => unlessUnreadable(() => files.get(path));
+  // A path that goes up and comes back down, as to the package that holds the folder, must be the one Python asks for.
+  const location = locationOf(files);
+  const shortest = (path: string): string => relative(location, join(location, path));
   const reached = new Map(entries.map((entry) => [entry, searchedFolders(files, entry)]));
   for (const [from, inherited] of reached) {
     const code = codeOf(read(from) ?? "");
@@ -55,7 +58,7 @@ export function followPythonImports(files: Files, entries: string[]): void {
       const parts = name.split(".").filter(Boolean);
       for (const folder of dots > 0 ? [join(dirname(from), "../".repeat(dots - 1))] : folders) {
         const modules = parts.map((_, at) => join(folder, ...parts.slice(0, at + 1)));
-        const paths = modules.flatMap((module) => [`${module}/__init__.py`, `${module}.py`]);
+        const paths = modules.flatMap((module) => [`${module}/__init__.py`, `${module}.py`]).map(shortest);
         for (const path of paths)
           if (!reached.has(path) && read(path) !== undefined) reached.set(path, folders);
       }
