@@ -60,6 +60,16 @@ function raceLines({ dagId, otherOrders = [], untriedRaces }: RunReport): string
   return untriedRaces ? [...lines, `  ${untriedSentence(untriedRaces)}`] : lines;
 }
 
+function waysPastSandbox({ dagId, tasks }: RunReport): string[] {
+  const stopped = tasks.find((task) => task.stoppedBySandbox);
+  if (!stopped) return [];
+  const scenario = (script: object): string => JSON.stringify({ dags: { [dagId]: script } });
+  return [
+    `  To get past the sandbox, give --scenario a file that pins a result: ${scenario({ tasks: { [stopped.id]: { returns: null } } })}`,
+    `    Or one that assumes every task: ${scenario({ skipHandlers: true })}`,
+  ];
+}
+
 /** What lies under a task's line: why, unless it simply succeeded, then its log or where it threw. */
 function detailLines(task: TaskReport, withLogs: boolean): string[] {
   const why = task.state === "success" && !(task.assumed && withLogs) ? [] : [task.why];
@@ -94,6 +104,7 @@ export function runText(run: RunReport, dag: DagGraph, withLogs: boolean): strin
     `${run.dagId} ${run.runId}: ${run.state}${elapsed(run) && ` after ${elapsed(run)}`}${unseenText(run)}`,
     `  ${run.why}`,
     ...raceLines(run),
+    ...waysPastSandbox(run),
     "",
   ];
   for (const task of run.tasks.toSorted((a, b) => places.get(a.id)! - places.get(b.id)!)) {

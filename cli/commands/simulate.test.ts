@@ -191,3 +191,11 @@ test("recorded retry delays pass", () => {
     expect((Date.parse(next.startDate) - Date.parse(failed.endDate)) / 1000, id).toBe(recording.expect.delay);
   }
 });
+
+test("each scenario that is offered for a task that the sandbox stops gets past it", () => {
+  const source = ETL.replace('await getClient().getVariable("region")', '(await import("pg")).connect()');
+  const offered = simulate(source, {}).stdout.match(/\{"dags".*/g);
+  expect(offered).toHaveLength(2);
+  for (const scenario of offered)
+    expect(asJson(source, JSON.parse(scenario)).json.runs[0].tasks[0].state).toBe("success");
+});
