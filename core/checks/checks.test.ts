@@ -42,10 +42,10 @@ describe("unstable-graph", () => {
     ['task((await import("node:crypto")).randomBytes(4).toString("hex"));', "is not always there"],
     ['dag.task("t" + Date.now(), async () => 1)();', "is not always there"],
     ['if (new Date().getUTCDay() === 0) task("sunday");', 'task "sunday" is not always there'],
-    ['dag.task("a", async () => 1, { retries: Math.round(Math.random() * 9) })();', 'retries of "a" changes'],
+    ['dag.task("a", async () => 1, { retries: Math.round(Math.random() * 9) })();', 'retries in "a" changes'],
     [
       'dag.task("a", async () => 1)({ day: new Date().toISOString().slice(0, 10) });',
-      'input day of "a" changes',
+      'input day in "a" changes',
     ],
     [
       'const a = task("a"), b = task("b"); if (new Date().getUTCHours() > 12) a.before(b);',

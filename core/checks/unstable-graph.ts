@@ -42,7 +42,7 @@ function firstDifference(
     taskChanges: [changed],
     groups,
   } = comparison;
-  if (option) return [`its ${option.name} changes`, source.placeOfKey(dag.declared, option.name)];
+  if (option) return [`the value of ${option.name} changes`, source.placeOfKey(dag.declared, option.name)];
   const task = dag.tasks.find(({ id }) => id === (tasks.removed[0] ?? changed?.task));
   if (task && tasks.removed.length > 0)
     return [`task "${task.id}" is not always there`, source.placeOf(task.declared), task.id];
@@ -50,7 +50,7 @@ function firstDifference(
     const { name } = changed!.changes[0]!;
     const [, input] = /^input (.*)/s.exec(name) ?? [];
     const place = source.placeOfKey(input === undefined ? task.declared : task.called!, input ?? name);
-    return [`${name} of "${task.id}" changes`, place, task.id];
+    return [`the value of ${name} in "${task.id}" changes`, place, task.id];
   }
   if (tasks.added.length > 0) return [`task "${tasks.added[0]}" is not always there`, whole];
   return [`its ${groups.added.length + groups.removed.length > 0 ? "groups" : "edges"} change`, whole];
@@ -71,7 +71,7 @@ export async function unstableGraphs(
       const [what, place, task] =
         firstDifference(dag, others.get(dag.id), new DagSource(dag, sites, files)) ?? [];
       if (!place) continue;
-      const message = `Dag "${dag.id}" differs from one parse to the next: ${what}. Read the clock and draw at random only inside handlers.`;
+      const message = `Dag "${dag.id}" differs from one parse to the next: ${what}. Read the clock and draw at random only when a task runs.`;
       problems.set(dag, {
         code: "unstable-graph",
         severity: "warning",

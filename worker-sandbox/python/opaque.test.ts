@@ -80,6 +80,9 @@ describe("an error that a stand-in causes is not the user's", () => {
     'import json; names = json.loads(Variable.get("names"))["all"]',
     'import os; os.environ["KEY"] = acme.KEY',
     "host, port = acme.address()",
+    "import getpass; getpass.getuser()",
+    'missing = "id" not in Variable.get("tables")\nif missing:\n  raise KeyError("No id")',
+    'def size():\n  if acme.BIG == 1: return [9]\n  raise ValueError("No size")\nsize()[0]',
     'open(f"{acme.HOME}/settings.json")',
     'size = (int\n  (str(acme.SIZE)))\nparts = ("a"\n  .split(acme.SEPARATOR))',
     "first = [name for name in acme.names()][0]",
@@ -105,8 +108,67 @@ describe("an error that a stand-in causes is not the user's", () => {
   });
 
   test("a file that cannot go on keeps what it has declared", async () => {
-    const dag = await drawn(inDag('import acme\nadd("a")()\nif acme.OFF: raise ValueError("off")'));
+    const dag = await drawn(inDag('import acme\nadd("a")()\ndel {}[f"{acme.KEY}"]'));
     expect(dag.tasks.map(({ id }) => id)).toEqual(["a", "unseen"]);
+  });
+
+  test("a raise that no condition guards is the user's", async () => {
+    expect(await problemsOf(inDag('import acme\nbool(acme.ON)\nraise ValueError("mine")'))).toContainEqual(
+      expect.stringMatching(/^error load-error dag.py:7/),
+    );
+  });
+
+  test("ids from one stand-in are told apart, and their groups keep their tasks", async () => {
+    const dag = await drawn(
+      inDag(`
+        import acme
+        with TaskGroup("top"):
+            for _ in range(3):
+                with TaskGroup(acme.name()): EmptyOperator(task_id="run")
+                EmptyOperator(task_id=f"t{acme.N}")`),
+    );
+    expect(dag.tasks.map(({ id }) => id)).toEqual(
+      ["", "__1", "__2"].flatMap((end) => [`top._acme_name_${end}.run`, `top.t_acme_N_${end}`]),
+    );
+  });
+
+  test("a member of a provider's operator stops a subclass's task as a limit of the sandbox", async () => {
+    const { tasks } = await run(
+      inDag(`
+        from airflow.providers.amazon.aws.operators.ecs import EcsRunTaskOperator
+        class Mine(EcsRunTaskOperator):
+            def execute(self, context): self.client.describe()
+        Mine(task_id="a")`),
+    );
+    expect(tasks.a).toMatchObject({
+      stoppedBySandbox: true,
+      why: expect.stringContaining("EcsRunTaskOperator.client"),
+    });
+  });
+
+  test("a part of a Variable is called by the Variable's name", async () => {
+    expect(
+      await problemsOf(inDag('import ast\nast.literal_eval(Variable.get("on"))\nadd("a")()')),
+    ).toContainEqual(expect.stringContaining("This depends on the Variable on, which"));
+  });
+
+  test.each([
+    "from airflow.providers.slack.notifications.slack import send_slack_notification as say\nsay(text='x')",
+    "from airflow.configuration import conf\nconf.get('core', 'executor')",
+    "from absl import logging\nlogging.info('building')",
+    "from airflow.version import version\nassert version.split('.') == ['3', '4', '0']",
+    "from airflow.models import DagRun\nassert DagRun.__name__ == 'DagRun'",
+  ])("the graph is complete beside %j", async (code) => {
+    const problems = await problemsOf(inDag(`${code}\nadd("a")()`));
+    expect(problems.filter((each) => /incomplete-graph|^error/.test(each))).toEqual([]);
+  });
+
+  test("a folder above the Dag file does not hide a package from a module elsewhere", async () => {
+    await drawn({
+      "teams/torch/dag.py": inDag('import tools.metrics\nadd("a")()'),
+      "teams/torch/__init__.py": "# Licensed to you.\n",
+      "tools/metrics.py": "from torch.nn import Module",
+    });
   });
 
   test.each(["1 / 0", "nowhere", 'timedelta(minutes="5")', '{}["key"]', 'add("a")().nothing()'])(

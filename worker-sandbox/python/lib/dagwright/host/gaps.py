@@ -48,12 +48,20 @@ def _span_at(place: TracebackType) -> Span:
     return list(place.tb_frame.f_code.co_positions())[place.tb_lasti // 2]
 
 
+def _is_under_if(place: TracebackType) -> bool:
+    tree = ast.parse((_host.read(path_of(place.tb_frame.f_code)) or "").removeprefix("\ufeff"))
+    tests = (node for node in ast.walk(tree) if isinstance(node, ast.If))
+    return any(node.lineno <= place.tb_lineno <= (node.end_lineno or 0) for node in tests)
+
+
 def _guess_before_raise(place: TracebackType) -> str | None:
-    """A function's own `raise` may be reached only because a condition in it was guessed at."""
+    """A `raise` may be reached only because something above it, in its function or its file, was guessed at."""
     code = place.tb_frame.f_code
-    if code.co_name == "<module>" or code.co_code[place.tb_lasti] != opmap["RAISE_VARARGS"]:
+    if code.co_code[place.tb_lasti] != opmap["RAISE_VARARGS"]:
         return None
-    lines = range(code.co_firstlineno, place.tb_lineno)
+    if code.co_name == "<module>" and not _is_under_if(place):
+        return None
+    lines = range(place.tb_lineno, code.co_firstlineno - 1, -1)
     return next(filter(None, (StandIn.guesses.get((code.co_filename, line)) for line in lines)), None)
 
 
@@ -107,15 +115,16 @@ def make_stand_in(cause: str) -> StandIn:
     return made._decides(made)
 
 
-def _span_of(node: ast.expr) -> Span:
+def _span_of(node: ast.expr | ast.stmt) -> Span:
     return (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset)
 
 
 class Bridge(ast.NodeTransformer):
     def __init__(self, gaps: frozenset[Gap]) -> None:
         self._gaps = gaps
+        self._may_return = False
 
-    def _stand_in_for(self, node: ast.expr) -> ast.expr | None:
+    def _stand_in_for(self, node: ast.expr | ast.stmt) -> ast.expr | None:
         # Python places a method's call from the line of its name, so only the end is sure to be the node's.
         _, end_line, _, end_column = span = _span_of(node)
         start = (node.lineno, node.col_offset)
@@ -136,6 +145,21 @@ class Bridge(ast.NodeTransformer):
                 node.targets[0], node.value = ast.Name(f"{STAND_IN}value", ast.Store()), made
             return node
         return self.generic_visit(node)
+
+    def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        """A file that loads in Airflow does not get here."""
+        made = self._stand_in_for(node)
+        if not made:
+            return self.generic_visit(node)
+        return ast.copy_location(ast.Return(made) if self._may_return else ast.Expr(made), node)
+
+    def _visit_scope(self, node: ast.AST) -> ast.AST:
+        outer, self._may_return = self._may_return, isinstance(node, ast.FunctionDef)
+        self.generic_visit(node)
+        self._may_return = outer
+        return node
+
+    visit_FunctionDef = visit_AsyncFunctionDef = visit_ClassDef = _visit_scope
 
     def visit(self, node: ast.AST) -> Any:
         is_read = isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)

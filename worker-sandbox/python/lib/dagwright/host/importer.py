@@ -22,6 +22,7 @@ from dagwright.sdk import catalogue
 from dagwright.sdk.signatures import check_module
 
 _CATCHES_ABSENCE = re.compile(r"except\b.*\b(?:ImportError|ModuleNotFoundError)\b")
+_CODE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _FROM_HOME = re.compile(r"""["'](?:\./)?(dags|include|plugins)/""")
 _PYTHONPATH = re.compile(r"""^[^#\n]*?\bPYTHONPATH["']?[ \t]*[:= ][ \t]*["']?([^\s"']+)""", re.MULTILINE)
 _HOME = re.compile(r"^(?:.*/airflow|\$\{?\w+\}?|\.)/")
@@ -79,6 +80,12 @@ def _means_another(frame: FrameType, name: str, folder: str) -> bool:
         _host.is_folder(base.removeprefix(ROOT)) or _host.read(given.path_to(f"{base}.py")) is not None
         for base in (f"{folder}/{each}" for each in set(asked))
     )
+
+
+def _is_far(folder: str, frame: FrameType | None) -> bool:
+    """Whether it is `plugins`, or a folder that is searched for the Dag file's sake and not the importing file's."""
+    is_near = folder.endswith("/dags") or not frame or frame.f_code.co_filename.startswith(folder)
+    return folder.endswith("/plugins") or not is_near
 
 
 def _working_folder(entry: str) -> str:
@@ -167,8 +174,8 @@ class Importer:
                 # `sales/sales.py` means its folder by `sales.tables`, and not itself.
                 is_itself = not rest and file == self._entry and file.endswith(f"{name}/{name}.py")
                 text = None if is_itself else _host.read(file)
-                # Airflow searches `plugins` last, and a package there with no code of its own is as good as bare.
-                is_bare = package and text == "" and folder.endswith("/plugins")
+                # Where Airflow searches last or not at all, a package with no code of its own is as good as bare.
+                is_bare = package and text is not None and not _CODE.search(text) and _is_far(folder, frame)
                 if text is not None and not (is_bare and frame and _means_another(frame, name, base)):
                     return self._spec(name, file, package)
             if _host.is_folder(base.removeprefix(ROOT)) and not (frame and _means_another(frame, name, base)):

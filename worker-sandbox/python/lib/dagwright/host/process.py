@@ -1,6 +1,7 @@
 """Makes the one interpreter look like a new process to each run, with a virtual clock and no way out."""
 
 import asyncio
+import getpass
 import os
 import posix
 import random
@@ -80,6 +81,7 @@ def seal() -> None:
         (zoneinfo, {"ZoneInfo": Timezone}),
         (os, {"urandom": random.randbytes, "system": _outside("os.system"), "popen": _outside("os.popen")}),
         (os, {name: _outside(f"os.{name}") for name in ("_exit", "abort")}),
+        (getpass, {"getuser": lambda: StandIn("the user's name")}),
         (os.environ, {"__class__": Environment}),
         (posix, {"system": _outside("os.system")}),
         (random, {"_urandom": random.randbytes}),

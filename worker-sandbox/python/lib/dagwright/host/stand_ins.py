@@ -16,6 +16,11 @@ class StandInUsed(Halt):
         self.package = name.partition(".")[0]
 
 
+def is_setting(name: str) -> bool:
+    """Whether a stand-in is for a value of the deployment, such as "the Variable region", and not for code."""
+    return name.startswith("the ")
+
+
 class StandIn:
     """Anything may be done with it while a file loads. In a task's body, any use ends the try."""
 
@@ -60,7 +65,7 @@ class StandIn:
     def __getattr__(self, name: str) -> StandIn:
         if name.startswith("__"):
             raise AttributeError(name)
-        return StandIn(f"{self._stands_for}.{name}")
+        return StandIn(self._stands_for if is_setting(self._stands_for) else f"{self._stands_for}.{name}")
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         self._use()

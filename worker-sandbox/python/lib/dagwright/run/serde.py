@@ -1,5 +1,6 @@
 """Values as XCom stores them: JSON, with a tag on what JSON lacks."""
 
+import dataclasses
 import math
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, timedelta
@@ -31,6 +32,8 @@ def serialize(value: Any) -> Any:
         return value
     if isinstance(value, StandIn):
         value._use()
+    if dataclasses.is_dataclass(value):
+        StandIn("Airflow's way of storing objects in XCom")._use()
     if isinstance(value, LazyXComSequence):
         raise TypeError(
             "XCom cannot hold the results of a mapped task as they are given. Make a list() of them"

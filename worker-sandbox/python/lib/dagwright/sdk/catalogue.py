@@ -13,6 +13,7 @@ from dagwright.sdk import (
     absent_base,
     airflow_2,
     assets,
+    attrs,
     dag,
     decorators,
     exceptions,
@@ -33,7 +34,7 @@ from dagwright.sdk.signatures import RECORD, check_name
 from dagwright.standard import operators, sensors, triggers
 from dagwright.standard.recorded import as_recorded, with_templates
 
-PACKAGES = ("airflow", "pendulum", "yaml")
+PACKAGES = ("airflow", "attr", "attrs", "pendulum", "yaml")
 
 _OFFERED = {
     assets: "Asset AssetAlias AssetAll AssetAny AssetWatcher Metadata",
@@ -67,7 +68,6 @@ _NAMES |= {
     "apply_defaults": lambda function: function,
     "get_parsing_context": lambda: SimpleNamespace(dag_id=None, task_id=None),
     "timezone": pendulum,
-    "__version__": "3.4.0",
 }
 
 for _name in RECORD["operators"]:
@@ -81,9 +81,11 @@ _HELPER = re.compile(r"(?:Builder|Generator|Config|Hook|Trigger|Notifier|Link|Ke
 
 
 class _Member(StandIn):
-    """A name that Airflow, pendulum or yaml may have and we lack. It may also be a module, with names that we have."""
+    """A name that one of `PACKAGES` may have and we lack. It may also be a module, with names that we have."""
 
     def __getattr__(self, name: str) -> Any:
+        if name == "__name__":
+            return self._stands_for.rpartition(".")[2]
         return super().__getattr__(name) if name.startswith("__") else find(self._stands_for, name)
 
 
@@ -97,11 +99,15 @@ def find(module: str, name: str) -> Any:
         return getattr(pendulum, name)
     if "yaml" in module.split(".") and hasattr(yaml, name):
         return getattr(yaml, name)
+    if module in ("attr", "attrs") and name in attrs.NAMES:
+        return attrs.NAMES[name]
     if module == "typing_extensions" and hasattr(typing, name):
         return getattr(typing, name)
     if module.startswith("airflow.models") and name == "Variable":
         return secrets.ModelVariable
     is_airflows = module.partition(".")[0] == "airflow"
+    if (is_airflows and name == "__version__") or (module, name) == ("airflow.version", "version"):
+        return "{}.{}.0".format(*target.version)
     if is_airflows and name == "TriggerRule" and target.is_airflow_2:
         return airflow_2.OldTriggerRule
     if is_airflows and name in _NAMES:

@@ -60,10 +60,11 @@ class TaskGroup(Node):
         if "." in name:
             raise ValueError(f"The group id {name!r} may not hold a dot")
         prefix = parent.child_id("") if parent else ""
-        taken = [*dag.task_group_dict, *dag.task_dict] if add_suffix_on_collision else []
+        may_differ = add_suffix_on_collision or name is not group_id
+        taken = [*dag.task_group_dict, *dag.task_dict] if name and may_differ else []
         if prefix + name in taken:
             # Airflow looks for earlier endings without the parent's prefix.
-            name = next_free(name, name, taken)
+            name = next_free(name, name if name is group_id else prefix + name, taken)
         self._name = name
         self.node_id = name and prefix + name
         self.group_id = self.node_id or None

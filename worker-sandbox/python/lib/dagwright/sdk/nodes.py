@@ -18,7 +18,10 @@ _FROM_STAND_IN = re.compile(r"<([^<>]+)>")
 
 
 def checked_id(given: Any, what: str, longest: int = 250) -> str:
-    """An id that comes from a stand-in is kept, under that name, and the graph is flagged."""
+    """An id that comes from a stand-in is kept, under that name, and the graph is flagged.
+
+    Any other is given back itself. Two from stand-ins may differ in Airflow, so the caller tells them apart.
+    """
     text = repr(given) if isinstance(given, StandIn) else given
     if not isinstance(text, str):
         raise TypeError(f"A {what} must be a string, not {type(given).__name__}")

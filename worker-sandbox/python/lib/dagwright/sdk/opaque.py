@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dagwright.host.sites import Trace, sites
-from dagwright.host.stand_ins import StandIn
+from dagwright.host.stand_ins import StandIn, is_setting
 from dagwright.host.target import target
 from dagwright.sdk.dag import DAG, declaring
 from dagwright.sdk.group import TaskGroup, placement
@@ -19,6 +19,10 @@ _DAG_OPTIONS = frozenset(
 _GROUP_OPTIONS = frozenset(
     ("dag", "parent_group", "prefix_group_id", "default_args", "add_suffix_on_collision")
 )
+_BUILDS_NOTHING = re.compile(
+    r"^(?:airflow|attrs?|pendulum|yaml)\.|\.(?:debug|info|warning|error|exception|critical)$"
+)
+"""Functions that are known to add no task to the Dag that is open, such as a notifier's or a logger's."""
 _NOT_IN_ID = re.compile(r"[^\w-]+")
 
 
@@ -169,7 +173,7 @@ def result_of(callee: StandIn, args: tuple[Any, ...], kwargs: dict[str, Any], fu
     dags = [each for each in (dag, *values) if isinstance(each, DAG)]
     given = [each for each in values if isinstance(each, Linkable) and each is not group]
     has_globals = any(isinstance(each, dict) and "__builtins__" in each for each in values)
-    is_function = name[:1].islower() and not maker.startswith("the ")
+    is_function = name[:1].islower() and not is_setting(maker) and not _BUILDS_NOTHING.search(maker)
     if (
         given
         or has_globals
@@ -179,7 +183,7 @@ def result_of(callee: StandIn, args: tuple[Any, ...], kwargs: dict[str, Any], fu
         callee._decides(None)
     own_id = next((each for each in map(kwargs.get, ("task_id", "group_id")) if isinstance(each, str)), None)
     call = Call(maker, own_id or function or name, dag, group, given, sites.trace())
-    if not maker.startswith("the ") and (is_function or "dag" in kwargs):
+    if not is_setting(maker) and (is_function or "dag" in kwargs):
         calls.update(dict.fromkeys(dags, call))
     if has_globals or (re.search("dag", name, re.IGNORECASE) and not maker.startswith(("airflow.", "the "))):
         calls[None] = call

@@ -13,7 +13,7 @@ from dagwright.host.stand_ins import StandIn
 from dagwright.sdk.dag import DAG, declaring
 from dagwright.sdk.exceptions import AirflowException, TaskDeferralTimeout, TaskDeferred
 from dagwright.sdk.group import TaskGroup, placement
-from dagwright.sdk.nodes import Linkable, Node, checked_id
+from dagwright.sdk.nodes import Linkable, Node, checked_id, next_free
 from dagwright.sdk.option_rules import MAPPED_TASK_RULES, TASK_RULES, check_values
 from dagwright.sdk.params import (
     Context,
@@ -159,6 +159,12 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
         hooks = {f"_{name}": options.pop(name, None) for name in ("pre_execute", "post_execute")}
         outlets = options.pop("outlets", None) or []
         name = checked_id(task_id, "task id")
+        if (
+            dag
+            and name is not task_id
+            and (alike := group.child_id(name) if group else name) in dag.task_dict
+        ):
+            name = next_free(name, alike, dag.task_dict)
         full_id = checked_id(group.child_id(name), "task id") if group else name
         # In one step, since `__setattr__` would cost a call for each.
         vars(self).update(

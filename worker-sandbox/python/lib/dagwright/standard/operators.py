@@ -1,10 +1,12 @@
 import random
+import sys
 import time
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from datetime import time as time_of_day
 from typing import Any, ClassVar
 
+from dagwright.host.sites import is_users
 from dagwright.host.stand_ins import StandIn
 from dagwright.run.comm import comm
 from dagwright.sdk import pendulum
@@ -27,7 +29,15 @@ class ScriptedOperator(BaseOperator):
 
     def __getattr__(self, name: str) -> Any:
         given = vars(self).get("_given", {})
-        return given.get(name) if name in given or name in self.template_fields else super().__getattr__(name)
+        if name in given or name in self.template_fields:
+            return given.get(name)
+        try:
+            return super().__getattr__(name)
+        except AttributeError:
+            # A subclass's own `execute` may use any member of the provider's class, such as its hook.
+            if StandIn.in_task and is_users(sys._getframe(1).f_code) and not name.startswith("__"):
+                return StandIn(f"{getattr(type(self), '_absent_base', type(self).__name__)}.{name}")
+            raise
 
     def _inputs(self) -> dict[str, Any]:
         """Its template fields are not known, and a result is of no use in any other."""
