@@ -8,7 +8,7 @@ import { evaluateProject } from "../../worker-sandbox/guest/evaluate.ts";
 import { TaskGuest } from "../../worker-sandbox/guest/task-guest.ts";
 import { makeShape, SHAPE_NAMES, type ShapeName } from "../shapes.ts";
 import { type SourceStyle, shapeToFiles } from "../sources.ts";
-import { atMost, type Row, type Suite, timed } from "../suite.ts";
+import { atMost, median, type Row, type Suite, timed } from "../suite.ts";
 
 const NOW = "2027-01-05T15:00:00Z";
 
@@ -44,21 +44,37 @@ async function slowestStepBack(session: Session): Promise<number> {
   return slowest;
 }
 
+/**
+ * One run beside ten of the small Dag, by turns. A single small run often ends before any garbage is collected, so its
+ * time leaves out part of its cost.
+ */
+async function growthFromATenth(large: SessionOptions, small: SessionOptions): Promise<number> {
+  const ratios: number[] = [];
+  for (let turn = 0; turn < 3; turn++) {
+    const tenSmall = await timed(async () => {
+      for (let run = 0; run < 10; run++) await simulate(small);
+    }, 1);
+    ratios.push((10 * (await timed(() => simulate(large), 1))) / tenSmall);
+  }
+  return median(ratios);
+}
+
 async function* scriptedRows(shape: ShapeName, seed: number, quick: boolean): AsyncIterable<Row> {
-  const times = new Map<number, number>();
   for (const size of quick ? [500, 5_000] : [500, 2_000, 5_000, 20_000]) {
     const { dag, input } = await load(shape, size, "loop", seed);
     const [ours, session] = await timedRun(scripted(dag));
-    times.set(size, ours);
     yield { measure: "Scripted run", input, ours, goal: size === 5_000 ? atMost(500, ours) : undefined };
     if (size < 5_000) continue;
-    const growth = ours / times.get(size / 10)!;
+    const growth = await growthFromATenth(
+      scripted(dag),
+      scripted((await load(shape, size / 10, "loop", seed)).dag),
+    );
     yield {
       measure: "Growth from a tenth of the tasks",
       input,
       ours: growth,
       unit: "×",
-      goal: atMost(15, growth, "×"),
+      goal: atMost(12, growth, "×"),
     };
     const back = await slowestStepBack(session);
     yield { measure: "Slowest step back", input, ours: back, goal: atMost(50, back) };

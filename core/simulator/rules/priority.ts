@@ -22,7 +22,14 @@ export function summedWeights(tasks: readonly Weighted[], direction: Direction):
   order.forEach((index, at) => {
     place[index] = at;
   });
-  const links = order.map((index) => tasks[index]![direction].map((next) => place[next]!));
+  // All links in one array, since the loop below passes over them once for every 32 tasks.
+  const links = Int32Array.from(
+    order.flatMap((index) => tasks[index]![direction].map((next) => place[next]!)),
+  );
+  const starts = new Int32Array(order.length + 1);
+  order.forEach((index, at) => {
+    starts[at + 1] = starts[at]! + tasks[index]![direction].length;
+  });
 
   const sums = new Float64Array(tasks.length);
   const reached = new Int32Array(tasks.length);
@@ -37,18 +44,17 @@ export function summedWeights(tasks: readonly Weighted[], direction: Direction):
     reached.fill(0, Math.max(0, first - 32), first);
     for (let at = first; at < order.length; at++) {
       let bits = at < first + 32 ? 1 << (at - first) : 0;
-      const next = links[at]!;
-      for (let link = 0; link < next.length; link++) bits |= reached[next[link]!]!;
+      for (let link = starts[at]!; link < starts[at + 1]!; link++) bits |= reached[links[link]!]!;
       reached[at] = bits;
       if (bits === 0) continue;
-      sums[order[at]!]! +=
+      sums[at]! +=
         byteSums[bits & 255]! +
         byteSums[256 + ((bits >> 8) & 255)]! +
         byteSums[512 + ((bits >> 16) & 255)]! +
         byteSums[768 + (bits >>> 24)]!;
     }
   }
-  return sums;
+  return Float64Array.from(place, (at) => sums[at]!);
 }
 
 /** Task indexes, each after all that it reaches. */

@@ -1,5 +1,14 @@
 import { itemsOf, type List } from "./list.ts";
 
+/** Where one key's row is kept, for good, so that moving through time looks nothing up. */
+interface Cell<Key = unknown, Row = unknown> {
+  readonly key: Key;
+  row: Row | undefined;
+  /** Its table's cells that hold a row, in no order. While it holds one, it is there at `place`. */
+  readonly filled: Cell<Key, Row>[];
+  place: number;
+}
+
 /**
  * Every write to the simulation's state, in order. Rows are immutable, so undoing writes gives back
  * exactly the earlier state, at the cost of the writes in between and not of the whole state.
@@ -8,14 +17,13 @@ export class Journal {
   /** How many writes are in effect. Writing is allowed only when all are. */
   position = 0;
   // Parallel arrays: a large run makes hundreds of thousands of writes.
-  readonly #maps: Map<unknown, unknown>[] = [];
-  readonly #keys: unknown[] = [];
+  readonly #cells: Cell[] = [];
   /** The value that is not in effect: the old one below `position`, the new one from there on. */
   readonly #others: unknown[] = [];
 
-  write(map: Map<unknown, unknown>, key: unknown, value: unknown): void {
-    this.#maps.push(map);
-    this.#keys.push(key);
+  /** `value` must differ from what the cell holds. */
+  write(cell: Cell, value: unknown): void {
+    this.#cells.push(cell);
     this.#others.push(value);
     this.#swap(this.position++);
   }
@@ -28,21 +36,26 @@ export class Journal {
   /** Goes back to `position` and forgets what came after. */
   truncate(position: number): void {
     this.seek(position);
-    this.#maps.length = this.#keys.length = this.#others.length = position;
+    this.#cells.length = this.#others.length = position;
   }
 
   #swap(index: number): void {
-    const map = this.#maps[index]!;
-    const key = this.#keys[index];
+    const cell = this.#cells[index]!;
     const value = this.#others[index];
-    this.#others[index] = map.get(key);
-    if (value === undefined) map.delete(key);
-    else map.set(key, value);
+    if (cell.row === undefined) cell.place = cell.filled.push(cell) - 1;
+    else if (value === undefined) {
+      const last = cell.filled.pop()!;
+      last.place = cell.place;
+      if (last !== cell) cell.filled[cell.place] = last;
+    }
+    this.#others[index] = cell.row;
+    cell.row = value;
   }
 }
 
 export class Table<Key extends string | number, Row> {
-  readonly #rows = new Map<Key, Row>();
+  readonly #cells = new Map<Key, Cell<Key, Row>>();
+  readonly #filled: Cell<Key, Row>[] = [];
   readonly #journal: Journal;
 
   constructor(journal: Journal) {
@@ -50,24 +63,30 @@ export class Table<Key extends string | number, Row> {
   }
 
   get size(): number {
-    return this.#rows.size;
+    return this.#filled.length;
   }
 
   get(key: Key): Row | undefined {
-    return this.#rows.get(key);
+    return this.#cells.get(key)?.row;
   }
 
   set(key: Key, row: Row | undefined): void {
-    if (this.#rows.get(key) !== row) this.#journal.write(this.#rows, key, row);
+    let cell = this.#cells.get(key);
+    if (cell?.row === row) return;
+    if (!cell) {
+      cell = { key, row: undefined, filled: this.#filled, place: 0 };
+      this.#cells.set(key, cell);
+    }
+    this.#journal.write(cell, row);
   }
 
   delete(key: Key): void {
     this.set(key, undefined);
   }
 
-  /** Sorted by key, because a Map's own order would depend on how the user had moved through time. */
+  /** Sorted by key, because any other order would depend on how the user had moved through time. */
   entries(): [Key, Row][] {
-    return [...this.#rows].sort(([a], [b]) => (a < b ? -1 : 1));
+    return this.#filled.map(({ key, row }): [Key, Row] => [key, row!]).sort(([a], [b]) => (a < b ? -1 : 1));
   }
 
   values(): Row[] {
