@@ -10,10 +10,8 @@ import { findEntries } from "../../core/project/entries.ts";
 import type { Project } from "../../core/project/project.ts";
 import { isOutsideProject, isScript } from "../../core/project/resolve.ts";
 import { Targets } from "../../core/project/target.ts";
-import { WatchedFiles } from "../../core/project/watched-files.ts";
 import { asSourceError } from "../../core/source/own-failure.ts";
 import { type EntryRunner, type ProjectToRun, runEntries, warningsOf } from "./entry-runs.ts";
-import { stillWorking } from "./progress.ts";
 import { runScriptEntry } from "./script-entry.ts";
 
 /** The same conditions give the same graph, even from code that reads the clock or draws at random. */
@@ -50,8 +48,7 @@ export async function tryProject(project: ProjectToRun, conditions: Conditions):
   const { files } = project;
   let entries: string[];
   try {
-    // It compiles each script that it reads.
-    entries = findEntries({ ...project, files: new WatchedFiles(files, stillWorking) });
+    entries = findEntries(project);
   } catch (error) {
     const { problem } = asSourceError(error, "find the files to run", { file: ".", line: 1 });
     const evaluation = {

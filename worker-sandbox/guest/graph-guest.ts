@@ -14,6 +14,7 @@ import { type FileChanges, withFileChanges } from "../wire/file-changes.ts";
 import { type ProjectToRun, Unfinished } from "./entry-runs.ts";
 import type { Conditions } from "./evaluate.ts";
 import { forTheUser } from "./for-the-user.ts";
+import { withSignsOfLife } from "./progress.ts";
 import { forgetRunsOf, recallOrRun, runChanged } from "./recent-evaluations.ts";
 
 export interface SandboxRequest extends EngineRequest {
@@ -58,7 +59,7 @@ export function createGraphGuest(disk?: Files, python?: PythonSide): GraphGuest 
   function projectOf({ changes, entry, first, stopped }: SentRequest): GuestProject {
     files = withFileChanges(files, changes);
     for (const [path, splice] of changes) if (!splice) forgetRunsOf(path);
-    return { files: receivedFiles(files, disk), entry, first, stopped, python };
+    return { files: withSignsOfLife(receivedFiles(files, disk)), entry, first, stopped, python };
   }
   return {
     async evaluate(request) {

@@ -4,7 +4,7 @@ import type { BundleRecord } from "../../sdk/records.ts";
 import { failureProblem } from "./failure.ts";
 import { Catalog } from "./modules/catalog.ts";
 import { GuestProcess, type ProcessOptions } from "./process.ts";
-import { progress } from "./progress.ts";
+import { tellRunning } from "./progress.ts";
 import { enterRealm } from "./realm.ts";
 import { claimStrayErrors } from "./stray-errors.ts";
 import { idle } from "./turn.ts";
@@ -59,11 +59,11 @@ export async function runForParsing(
   });
   const run: ParseRun = { process };
   prepare?.(process);
-  progress.tell({ running: options.entry });
+  tellRunning(options.entry);
   const leaveRealm = enterRealm();
   const ending = await runToEnd(process, () => run.bundle !== undefined);
   leaveRealm();
-  progress.tell({ running: null });
+  tellRunning(null);
   if (ending === "hangs") {
     const message = "This await never ends: nothing is left that could settle its promise.";
     const place = process.tracer.lastAwait ?? process.place;

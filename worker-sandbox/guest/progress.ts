@@ -1,3 +1,4 @@
+import type { Files } from "../../core/project/project.ts";
 import { isPackageFile } from "../../core/project/resolve.ts";
 
 /** Sent beside a worker's answers. */
@@ -13,12 +14,30 @@ export const progress = { tell(_message: Progress): void {} };
 
 const SIGN_OF_LIFE_MS = 1_000;
 let lastSign = 0;
+let running: string | null = null;
+
+/** Comes before an entry's code runs, and with null after it. */
+export function tellRunning(entry: string | null): void {
+  running = entry;
+  progress.tell({ running });
+}
 
 /** For work between runs that grows with the project, which must not count against any one limit. */
 export function stillWorking(): void {
-  if (performance.now() - lastSign < SIGN_OF_LIFE_MS) return;
+  if (running !== null || performance.now() - lastSign < SIGN_OF_LIFE_MS) return;
   lastSign = performance.now();
   progress.tell({ running: null });
+}
+
+/** Work that goes from file to file is not stuck, however long it takes. */
+export function withSignsOfLife(files: Files): Files {
+  return {
+    keys: () => files.keys(),
+    get(path) {
+      stillWorking();
+      return files.get(path);
+    },
+  };
 }
 
 const told = new Set<string>();

@@ -13,6 +13,7 @@ import { answerOf, type GuestWorker, started, type WorkerStopped } from "./guest
 import { StoppedEntries } from "./stopped-entries.ts";
 
 type Worker = GuestWorker<GraphGuest>;
+type Question<T> = (guest: GraphGuest, sent: SentRequest) => Promise<T>;
 
 /** A keystroke that comes while many entries run waits this long at most, and for the entry that is running. */
 const SLICE_MS = 60;
@@ -28,9 +29,12 @@ export class GraphSandbox implements Engine {
   readonly #busy = new Map<Worker, () => void>();
   readonly #answers = new WeakMap<Worker, number>();
   readonly #lastFiles = new WeakMap<Worker, Map<string, string>>();
+  readonly #onRunning: ((entry: string) => void) | undefined;
 
-  constructor(spawn: () => Worker) {
+  /** `onRunning` hears of each entry as it starts to run. */
+  constructor(spawn: () => Worker, onRunning?: (entry: string) => void) {
     this.#spawn = spawn;
+    this.#onRunning = onRunning;
   }
 
   /** From now on, uses workers of another kind. It resolves once the first has started, or failed to. */
@@ -53,7 +57,11 @@ export class GraphSandbox implements Engine {
   ): Promise<Evaluation> {
     try {
       for (;;) {
-        const answer = await this.#run(request, { sliceMs: goesOn && SLICE_MS }, signal);
+        const answer = await this.#read(
+          request,
+          (guest, sent) => guest.evaluate({ ...sent, sliceMs: goesOn && SLICE_MS }),
+          signal,
+        );
         const reading = this.#decoder.reading(answer);
         if (!reading) return this.#decoder.evaluation(answer);
         if (!goesOn?.(reading)) throw new Error(REPLACED);
@@ -72,7 +80,7 @@ export class GraphSandbox implements Engine {
   }
 
   glance(request: EngineRequest, signal?: AbortSignal): Promise<DagGraph[]> {
-    return this.#run(request, { isGlance: true }, signal)
+    return this.#read(request, (guest, sent) => guest.evaluate({ ...sent, isGlance: true }), signal)
       .then((answer) => this.#decoder.someDags(answer))
       .catch(() => []);
   }
@@ -90,17 +98,17 @@ export class GraphSandbox implements Engine {
   /** The options of a task, or of the Dag, that are not a plain literal in its call. */
   async optionSources(request: EngineRequest, dagId: string, taskId?: string): Promise<OptionSource[]> {
     return this.#decoder.optionSources(
-      await this.#ask(request, (guest, sent) => guest.optionSources(sent, dagId, taskId)),
+      await this.#read(request, (guest, sent) => guest.optionSources(sent, dagId, taskId)),
     );
   }
 
   async offers(request: EngineRequest, dagId: string): Promise<Offer[]> {
-    return this.#decoder.offers(await this.#ask(request, (guest, sent) => guest.offers(sent, dagId)));
+    return this.#decoder.offers(await this.#read(request, (guest, sent) => guest.offers(sent, dagId)));
   }
 
   /** Reads the code that `diff` compares. It rejects if the sandbox is stopped. */
   async survey(request: EngineRequest, asked: SurveyRequest): Promise<Survey> {
-    return decodeSurvey(await this.#ask(request, (guest, sent) => guest.survey(sent, asked)));
+    return decodeSurvey(await this.#read(request, (guest, sent) => guest.survey(sent, asked)));
   }
 
   dispose(): void {
@@ -108,15 +116,18 @@ export class GraphSandbox implements Engine {
     for (const abandon of this.#busy.values()) abandon();
   }
 
-  /** An entry that takes its worker down fails alone: the others run in the next worker. */
-  async #run(request: SandboxRequest, how: Partial<SentRequest>, signal?: AbortSignal): Promise<unknown> {
+  /**
+   * An entry that takes its worker down fails alone: the others run in the next worker. This is not for an edit, where
+   * it may be the trial's text that hangs.
+   */
+  async #read<T>(request: EngineRequest, question: Question<T>, signal?: AbortSignal): Promise<T> {
     try {
-      return await this.#ask(request, (guest, sent) => guest.evaluate({ ...sent, ...how }), signal);
+      return await this.#ask(request, question, signal);
     } catch (error) {
       const { file, isPastLimit, read } = error as WorkerStopped;
       if (!isPastLimit || file === undefined || Object.hasOwn(this.#stopped.of(request), file)) throw error;
       this.#stopped.add(file, stopped(error), read, request);
-      return this.#run(request, how, signal);
+      return this.#read(request, question, signal);
     }
   }
 
@@ -133,11 +144,7 @@ export class GraphSandbox implements Engine {
     return { ...request, changes, stopped: this.#stopped.of({ ...request, files }) };
   }
 
-  async #ask<T>(
-    request: EngineRequest,
-    question: (guest: GraphGuest, sent: SentRequest) => Promise<T>,
-    signal?: AbortSignal,
-  ): Promise<T> {
+  async #ask<T>(request: EngineRequest, question: Question<T>, signal?: AbortSignal): Promise<T> {
     const worker = this.#idle.pop() ?? this.#spawn();
     const abandon = (): void => worker.onCrash?.(new Error(REPLACED));
     this.#busy.set(worker, abandon);
@@ -148,7 +155,11 @@ export class GraphSandbox implements Engine {
         throw signal.reason;
       }
       signal?.addEventListener("abort", abandon);
-      const answer = await answerOf(worker, question(worker.api, this.#asChanges(request, worker)));
+      const answer = await answerOf(
+        worker,
+        question(worker.api, this.#asChanges(request, worker)),
+        this.#onRunning,
+      );
       this.#release(worker);
       return answer;
     } finally {

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createGraphGuest } from "../guest/graph-guest.ts";
-import { progress } from "../guest/progress.ts";
+import { progress, tellRunning, withSignsOfLife } from "../guest/progress.ts";
 import { CONDITIONS, PRELUDE, projectOf } from "../testing/evaluate-source.ts";
 import { GraphSandbox } from "./graph-sandbox.ts";
 
@@ -29,16 +29,21 @@ function slowSandbox(seconds) {
   };
   const sandbox = new GraphSandbox(() => {
     const guest = createGraphGuest();
-    const evaluate = (request) =>
-      Promise.resolve(request)
-        .then(guest.evaluate)
-        .catch(() => new Promise(() => {}));
-    worker = { api: { evaluate }, terminate: () => seen.ended++ };
+    const silentIfEnded =
+      (method) =>
+      (...request) =>
+        Promise.resolve()
+          .then(() => method(...request))
+          .catch(() => new Promise(() => {}));
+    const api = { evaluate: silentIfEnded(guest.evaluate), survey: silentIfEnded(guest.survey) };
+    worker = { api, terminate: () => seen.ended++ };
     return worker;
   });
-  return async (texts, seed) => {
+  return async (texts, seed, surveyed) => {
     ({ files } = projectOf(texts));
     seen.ran = [];
+    if (surveyed)
+      return sandbox.survey({ files, conditions: { ...CONDITIONS, seed } }, { dags: surveyed, files: [] });
     const evaluation = await sandbox.evaluate({
       files,
       conditions: { ...CONDITIONS, seed },
@@ -65,4 +70,29 @@ test("a file that stays silent is named and fails alone, until something that it
   expect(await evaluate(files, 2)).toMatchObject({ ran: ["c.ts"], failedEntries: ["b.ts"], ended: 1 });
   files["helper.ts"] = "// quick";
   expect(await evaluate(files, 2)).toMatchObject({ ran: ["b.ts"], ids: ["b", "a", "c"], ended: 1 });
+});
+
+test("a comparison reads the code of the other files, and each of its versions hangs only once", async () => {
+  const evaluate = slowSandbox({ "b.ts": 15 });
+  const edited = { ...FILES, "b.ts": `${FILES["b.ts"]} ` };
+  for (const files of [FILES, edited, FILES, edited]) {
+    const { owners } = await evaluate(files, 3, ["a", "b", "c"]);
+    expect(owners.flatMap(({ dag, task }) => (task ? dag : []))).toEqual(["a", "c"]);
+  }
+  expect(await evaluate(FILES, 3)).toMatchObject({ failedEntries: ["b.ts"], ended: 2 });
+});
+
+test("reading files is a sign of life, but not for an entry that is running", () => {
+  vi.useRealTimers().useFakeTimers({ toFake: ["performance"] });
+  const [files, told] = [withSignsOfLife(new Map()), []];
+  const readLater = () => {
+    vi.advanceTimersByTime(1e9);
+    files.get("b.ts");
+  };
+  progress.tell = ({ running }) => told.push(running);
+  tellRunning("a.ts");
+  readLater();
+  tellRunning(null);
+  readLater();
+  expect(told).toEqual(["a.ts", null, null]);
 });

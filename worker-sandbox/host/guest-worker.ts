@@ -54,7 +54,11 @@ export async function started(worker: GuestWorker<unknown>): Promise<void> {
 }
 
 /** Waits for a worker's answer. If none comes, the worker is ended and the error says why. */
-export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<T>): Promise<T> {
+export async function answerOf<T>(
+  worker: GuestWorker<unknown>,
+  answer: Promise<T>,
+  onRunning?: (entry: string) => void,
+): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let file: string | undefined;
   const read = worker.read ?? new Map<string, string[]>();
@@ -71,6 +75,7 @@ export async function answerOf<T>(worker: GuestWorker<unknown>, answer: Promise<
       if (Array.isArray(told?.read)) addUnder(read, told.read[0], told.read[1]);
       if (told?.running === undefined) return;
       file = typeof told.running === "string" ? told.running : undefined;
+      if (file !== undefined) onRunning?.(file);
       clearTimeout(timer);
       timer = setTimeout(giveUp, PATIENCE_MS);
     };

@@ -4,6 +4,7 @@ import { isPackageFile } from "../../core/project/resolve.ts";
 import type { EngineRequest } from "../../core/workspace/engine.ts";
 
 interface Stop {
+  entry: string;
   message: string;
   conditions: string;
   files: Map<string, string>;
@@ -22,11 +23,17 @@ function holdsFor({ conditions, files, read }: Stop, request: EngineRequest): bo
   );
 }
 
+/** A comparison asks about two versions in turn. */
+const VERSIONS_KEPT = 2;
+
 export class StoppedEntries {
-  readonly #stops = new Map<string, Stop>();
+  #stops: Stop[] = [];
 
   add(entry: string, message: string, read: string[], { conditions, files }: EngineRequest): void {
-    this.#stops.set(entry, {
+    const old = this.#stops.filter((stop) => stop.entry === entry).at(-VERSIONS_KEPT);
+    this.#stops = this.#stops.filter((stop) => stop !== old);
+    this.#stops.push({
+      entry,
       message,
       conditions: JSON.stringify(conditions),
       files: new Map(files),
@@ -36,7 +43,7 @@ export class StoppedEntries {
 
   /** By entry, why it is not run. */
   of(request: EngineRequest): Record<string, string> {
-    const holding = [...this.#stops].filter(([, stop]) => holdsFor(stop, request));
-    return Object.fromEntries(holding.map(([entry, { message }]) => [entry, message]));
+    const holding = this.#stops.filter((stop) => holdsFor(stop, request));
+    return Object.fromEntries(holding.map(({ entry, message }) => [entry, message]));
   }
 }

@@ -10,10 +10,11 @@ import type { Files } from "../../core/project/project.ts";
 import type { Targets } from "../../core/project/target.ts";
 import { WatchedFiles } from "../../core/project/watched-files.ts";
 import { type FileFindings, readPythonFile } from "../../core/python/read-file.ts";
+import type { FileRecord } from "../../core/python/records.ts";
 import { asSourceError, warningOf } from "../../core/source/own-failure.ts";
 import { type EntryRun, type EntryRunner, failedRun } from "../guest/entry-runs.ts";
 import type { Conditions } from "../guest/evaluate.ts";
-import { progress } from "../guest/progress.ts";
+import { tellRunning } from "../guest/progress.ts";
 import type { DagReader } from "./reader.ts";
 
 type Findings = FileFindings & Pick<EntryRun, "varies">;
@@ -30,9 +31,13 @@ function parse(
   const request = { ...targets.requestFor(entry), variables: conditions.variables ?? {} };
   const env = { ...readDotenv(files), ...conditions.env };
   const watched = new WatchedFiles(files);
-  progress.tell({ running: entry });
-  const record = reader.parse(request, { ...conditions, env, files: watched });
-  progress.tell({ running: null });
+  let record: FileRecord;
+  tellRunning(entry);
+  try {
+    record = reader.parse(request, { ...conditions, env, files: watched });
+  } finally {
+    tellRunning(null);
+  }
   const ran = [...watched.texts].flatMap(([path, text]) =>
     isPython(path) && text !== undefined ? path : [],
   );
