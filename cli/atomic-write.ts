@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { beforeStopping } from "./stopping.ts";
 
 /** The id of the process that made a file, if it is one of those that `writeAll` writes first. */
 export function writerOfTemporary(name: string): number | undefined {
@@ -42,8 +43,7 @@ export function removeAbandonedBeside(root: string, paths: Iterable<string>): vo
 
 /** From now on, Ctrl+C and its like wait for a write that is under way: a listener cannot run in the middle of one. */
 export function finishWritesBeforeStopping(): void {
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-    process.once(signal, () => process.kill(process.pid, signal));
+  beforeStopping(() => {});
 }
 
 /**

@@ -4,6 +4,7 @@ import { readdirSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { GraphGuest } from "../worker-sandbox/guest/graph-guest.ts";
 import { GraphSandbox } from "../worker-sandbox/host/graph-sandbox.ts";
+import type { GuestWorker } from "../worker-sandbox/host/guest-worker.ts";
 import { findRoot } from "../worker-sandbox/node/project-root.ts";
 import { spawnInThread } from "../worker-sandbox/node/spawn.ts";
 import { statOf } from "../worker-sandbox/node/walk.ts";
@@ -11,7 +12,7 @@ import type { OwnPython } from "../worker-sandbox/own-python/own-python.ts";
 import { hasPythonDags, spawnPythonThread } from "../worker-sandbox/python/node-host.ts";
 import { UsageError } from "./command.ts";
 import { printable } from "./print.ts";
-import { withProgress } from "./progress.ts";
+import { showDetail, withProgress } from "./progress.ts";
 import type { DiskProject } from "./project.ts";
 
 const ENVIRONMENTS = [".venv", "venv", ".env", "env", ".conda", ".pixi/envs/default"];
@@ -71,14 +72,19 @@ export function suggestOwnPython({ root }: DiskProject): void {
   console.error(`This project has its own Airflow. To read the Dags with it, add --python ${path}`);
 }
 
+/** On a terminal it counts the files, and names the one that is running. */
+function sandboxOf(spawn: () => GuestWorker<GraphGuest>): GraphSandbox {
+  const ran = new Set<string>();
+  return new GraphSandbox(spawn, (entry) => showDetail(`file ${ran.add(entry).size}: ${entry}`));
+}
+
 export function pythonSandbox({ root }: DiskProject): GraphSandbox {
-  return new GraphSandbox(() => spawnPythonThread(root));
+  return sandboxOf(() => spawnPythonThread(root));
 }
 
 export async function engineFor(project: DiskProject): Promise<GraphSandbox> {
   const { root, entry, copyOf } = project;
-  if (!hasPythonDags(root, entry))
-    return new GraphSandbox(() => spawnInThread<GraphGuest>("graph-worker", root));
+  if (!hasPythonDags(root, entry)) return sandboxOf(() => spawnInThread<GraphGuest>("graph-worker", root));
   const python = await ownPythonFor(project);
   if (!python) {
     if (!copyOf) suggestOwnPython(project);
@@ -86,5 +92,5 @@ export async function engineFor(project: DiskProject): Promise<GraphSandbox> {
   }
   const { spawnOwnPythonThread } = await import("../worker-sandbox/own-python/thread.ts");
   const respell = copyOf ? asIfAt(root, copyOf) : undefined;
-  return new GraphSandbox(() => spawnOwnPythonThread(python, { listsDisk: true, respell }));
+  return sandboxOf(() => spawnOwnPythonThread(python, { listsDisk: true, respell }));
 }

@@ -17,7 +17,9 @@ import { isOutsideProject } from "../core/project/resolve.ts";
 import { findRoot } from "../worker-sandbox/node/project-root.ts";
 import { statOf } from "../worker-sandbox/node/walk.ts";
 import { UsageError } from "./command.ts";
+import { withProgress } from "./progress.ts";
 import { type DiskProject, locateProject } from "./project.ts";
+import { beforeStopping } from "./stopping.ts";
 
 function git(
   cwd: string,
@@ -101,13 +103,16 @@ export async function withFolderAt<T>(
     if (!ok) throw new Error(`git could not read ${ref}: ${why}`);
     return out;
   };
+  const removeCopy = (): void => rmSync(scratch, { recursive: true, force: true });
+  // The copy may hold the project's `.env`.
+  const leaveSignals = beforeStopping(removeCopy);
   try {
     must(["read-tree", commit]);
     const paths = must(["ls-files", "-z"]).split("\0").filter(Boolean);
     const checkOut = ["checkout-index", "-z", "--stdin", `--prefix=${copy}/`];
     const listOf = (isInside: boolean): string =>
       paths.flatMap((path) => (path.startsWith(prefix) === isInside ? `${path}\0` : [])).join("");
-    must(checkOut, listOf(true));
+    await withProgress(`Copying ${ref}`, () => must(checkOut, listOf(true)));
     // Code may import or read anything in the repository. But a large file elsewhere is not worth a download, nor a
     // failure where a partial clone lacks it.
     atRef(checkOut, listOf(false), { GIT_LFS_SKIP_SMUDGE: "1" });
@@ -122,7 +127,8 @@ export async function withFolderAt<T>(
     };
     return await work(join(copy, prefix), changed);
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    removeCopy();
+    leaveSignals();
   }
 }
 

@@ -72,6 +72,10 @@ const wantsJson = argv.some(
 );
 const result = await dispatch(argv).catch(failure);
 const output = wantsJson ? JSON.stringify(result.json, null, process.stdout.isTTY ? 2 : 0) : result.text();
+// A reader such as `head` may stop early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
 if (output) console.log(output);
 if (result.stderr && !wantsJson) console.error(result.stderr);
 process.exitCode = result.exitCode;

@@ -17,6 +17,7 @@ import { threadTaskProcesses } from "../../worker-sandbox/node/task-sandbox.ts";
 import type { DisposableProcesses } from "../../worker-sandbox/python/by-language.ts";
 import { withPythonThread } from "../../worker-sandbox/python/node-host.ts";
 import { namedInterpreter, ownPythonFor } from "../engine.ts";
+import { showDetail, withProgress } from "../progress.ts";
 import { type DiskProject, type Loaded, loadDags } from "../project.ts";
 import { liveWithPython } from "./simulate-live.ts";
 import { playWithOwnAirflow } from "./simulate-own.ts";
@@ -78,6 +79,16 @@ export interface Outcome {
   session: Session;
 }
 
+const EVENTS_PER_REPORT = 100;
+
+async function playToEnd(session: Session): Promise<Stop> {
+  for (;;) {
+    const stop = await session.play({ maxEvents: EVENTS_PER_REPORT });
+    if (stop !== "paused") return stop;
+    showDetail(`${formatCount(session.moment)} events`);
+  }
+}
+
 async function play(
   project: DiskProject,
   hosts: Hosts,
@@ -99,7 +110,7 @@ async function play(
 
   const playDags = async (all: DagGraph[], processes = hosts.take()): Promise<Played> => {
     const session = new Session({ dags: all, start, scenario, processes });
-    const stop = await session.play();
+    const stop = await withProgress("Simulating", () => playToEnd(session));
     await session.dispose();
     return { session, stop };
   };
@@ -114,7 +125,7 @@ async function play(
   const { session, stop, renderings } = played;
   problems.push(...(played.problems ?? []));
 
-  const races = await session.findRaces();
+  const races = await withProgress("Looking for races", () => session.findRaces());
   const runs = session.view.runs().map((run) => {
     const report = { ...reportRun(session.view, run), races: [], ...races.get(run.id) };
     for (const [at, { id }] of (renderings ? session.view.instances(run.id) : []).entries()) {
