@@ -12,6 +12,9 @@ export interface Incoming {
   bytes(): Promise<Uint8Array | Error>;
 }
 
+/** Hears how far some work on many files has come. It stops that work by throwing. */
+export type CountFiles = (done: number, all: number) => void;
+
 export interface Intake {
   files: Map<string, string>;
   /** A sentence for each file that could not be taken. */
@@ -48,24 +51,26 @@ export function withoutCommonFolder(incoming: Incoming[]): Incoming[] {
 /** Reading a small file is mostly waiting. */
 const READS_AT_ONCE = 64;
 
-async function contentsOf(wanted: Incoming[]): Promise<(Uint8Array | Error)[]> {
+async function contentsOf(wanted: Incoming[], count?: CountFiles): Promise<(Uint8Array | Error)[]> {
   const read = ({ path, size, bytes }: Incoming) =>
     pathFault(path) || size > LIMITS.fileBytes ? new Uint8Array() : bytes();
   const contents: (Uint8Array | Error)[] = [];
-  for (let at = 0; at < wanted.length; at += READS_AT_ONCE)
+  for (let at = 0; at < wanted.length; at += READS_AT_ONCE) {
+    count?.(at, wanted.length);
     contents.push(...(await Promise.all(wanted.slice(at, at + READS_AT_ONCE).map(read))));
+  }
   return contents;
 }
 
 /** Throws if the whole is past a limit, or is damaged, since the project would then be wrong. */
-export async function takeIn(incoming: Incoming[]): Promise<Intake> {
+export async function takeIn(incoming: Incoming[], count?: CountFiles): Promise<Intake> {
   const wanted = withoutBuildOutput(
     incoming.filter(({ path }) => !isClutter(path.replace(/^(?:\.\.\/)+/, ""))),
     ({ path }) => path,
   );
   assertWithinProjectLimits(wanted.map(({ size }) => size));
   const intake: Intake = { files: new Map(), leftOut: [], unopened: new Map(), binaries: new Map() };
-  const contents = await contentsOf(wanted);
+  const contents = await contentsOf(wanted, count);
   for (const [at, { path, size }] of wanted.entries()) {
     const fault = intake.files.has(path) ? "Another file has this name." : pathFault(path);
     const content = contents[at]!;

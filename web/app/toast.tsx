@@ -1,4 +1,4 @@
-import { Check, CircleAlert, Info, X } from "lucide-react";
+import { Check, CircleAlert, Info, LoaderCircle, X } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { PlaceLink } from "../editor/place-link.tsx";
 import { dismissNotice, useNotice } from "../state/notices.ts";
@@ -6,13 +6,13 @@ import { onChange } from "../state/workspace.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 import { returnFocus } from "../ui/keep-focus.ts";
 
-const ICONS = { done: Check, info: Info, error: CircleAlert };
+const ICONS = { done: Check, info: Info, error: CircleAlert, busy: LoaderCircle };
 const MOST_DETAILS = 5;
 
 export function Toast(): ReactNode {
   const notice = useNotice((state) => state.notice);
   useEffect(() => {
-    if (!notice) return;
+    if (!notice || notice.tone === "busy") return;
     // An error stays until the user acts on it, or has gone on with something else.
     if (notice.tone === "error")
       return notice.action ? undefined : onChange(({ origin }) => origin !== "outside" && dismissNotice());
@@ -28,7 +28,7 @@ export function Toast(): ReactNode {
   };
   return (
     <div ref={returnFocus} className="toast floating" role={tone === "error" ? "alert" : "status"}>
-      <Icon className={`tone-${tone}`} />
+      <Icon className={tone === "busy" ? "spinning" : `tone-${tone}`} />
       <div className="spacer">
         {message} {at && <PlaceLink place={at} />}
         {details.slice(0, MOST_DETAILS).map((detail) => (

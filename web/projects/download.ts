@@ -1,5 +1,6 @@
 import { faultIn } from "../../core/project/project.ts";
 import { plural } from "../../core/words.ts";
+import { asLongWork } from "../state/long-work.ts";
 import { notify } from "../state/notices.ts";
 import { useDocuments } from "../state/workspace.ts";
 import { currentHome } from "./current.ts";
@@ -42,20 +43,27 @@ export function fileName(name: string): string {
   return name.replace(/[^\p{L}\p{N}\p{M}_]+/gu, "-").replace(/^-|-$/g, "") || "dags";
 }
 
-export async function downloadZip(files: ReadonlyMap<string, string | Uint8Array>): Promise<void> {
+/** Answers false if the user cancels. */
+export async function downloadZip(files: ReadonlyMap<string, string | Uint8Array>): Promise<boolean> {
   const name = fileName(currentHome().name);
-  download(`${name}.zip`, await (await import("./zip.ts")).writeZip(name, files));
+  const zip = await asLongWork("Making the zip", async ({ count }) =>
+    (await import("./zip.ts")).writeZip(name, files, count),
+  );
+  if (zip) download(`${name}.zip`, zip);
+  return zip !== undefined;
 }
 
-export async function downloadProject(): Promise<void> {
+/** Answers as `downloadZip` does. */
+export async function downloadProject(): Promise<boolean> {
   const { files, packages } = useDocuments.getState();
   // The download is also the way out when the home cannot be reached, so the text goes in any case.
   const binaries = await import("./binaries.ts").then(({ readBinaries }) => readBinaries()).catch(() => []);
   const all = new Map<string, string | Uint8Array>([...binaries, ...files]);
-  await downloadZip(all);
+  if (!(await downloadZip(all))) return false;
   // An empty folder is listed too, with no fault.
   await announce(
     files,
     [...packages.listed].flatMap(([path, text]) => (faultIn(text) && !all.has(path) ? path : [])),
   );
+  return true;
 }

@@ -2,6 +2,7 @@
 
 import { freePath } from "../../core/project/paths.ts";
 import { type Intake, takeIn, withoutCommonFolder } from "../../core/share/intake.ts";
+import { asLongWork } from "../state/long-work.ts";
 import { dismissNotice, notify } from "../state/notices.ts";
 import { showFile, useDocuments } from "../state/workspace.ts";
 import { changeFiles } from "./current.ts";
@@ -10,19 +11,23 @@ import { blockerOf, clashOf } from "./path-faults.ts";
 import { incomingOf, type Picked, picked } from "./picked.ts";
 import { openWorkspace } from "./switching.ts";
 
-async function read(chosen: Picked[], { keepFolder }: { keepFolder: boolean }): Promise<Intake> {
+/** Undefined if the user cancels. */
+async function read(chosen: Picked[], { keepFolder }: { keepFolder: boolean }): Promise<Intake | undefined> {
   const [first] = chosen;
   if (!first) throw new Error("That folder is empty.");
   const plain = chosen.map(incomingOf);
   const zip = chosen.length === 1 && /^[^/]*\.zip$/i.test(first.path) && first.file;
-  const intake = await takeIn(
-    zip instanceof File
-      ? await (await import("./zip.ts")).readZip(first.path, zip)
-      : keepFolder
-        ? plain
-        : withoutCommonFolder(plain),
+  const intake = await asLongWork("Opening", async ({ count }) =>
+    takeIn(
+      zip instanceof File
+        ? await (await import("./zip.ts")).readZip(first.path, zip)
+        : keepFolder
+          ? plain
+          : withoutCommonFolder(plain),
+      count,
+    ),
   );
-  if (intake.files.size === 0) throw new Error(intake.leftOut[0] ?? "It holds no source files.");
+  if (intake?.files.size === 0) throw new Error(intake.leftOut[0] ?? "It holds no source files.");
   return intake;
 }
 
@@ -37,7 +42,9 @@ async function reporting(work: () => Promise<string[]>): Promise<void> {
 
 export function openAsWorkspace(chosen: Picked[] | Promise<Picked[]>): Promise<void> {
   return reporting(async () => {
-    const { files, leftOut, unopened, binaries } = await read(await chosen, { keepFolder: false });
+    const intake = await read(await chosen, { keepFolder: false });
+    if (!intake) return [];
+    const { files, leftOut, unopened, binaries } = intake;
     const { path } = (await chosen)[0]!;
     const name = path.includes("/") ? path.split("/")[0]! : path.replace(/(?<=.)\.[^.]*$/, "");
     const blobs = new Map(Array.from(binaries, ([each, bytes]) => [each, new Blob([bytes as BlobPart])]));
@@ -50,7 +57,9 @@ export function openAsWorkspace(chosen: Picked[] | Promise<Picked[]>): Promise<v
 /** A file whose name is taken gets another. */
 export function addToProject(chosen: Picked[] | Promise<Picked[]>): Promise<void> {
   return reporting(async () => {
-    const { files, leftOut } = await read(await chosen, { keepFolder: true });
+    const intake = await read(await chosen, { keepFolder: true });
+    if (!intake) return [];
+    const { files, leftOut } = intake;
     const taken = [...useDocuments.getState().files.keys()];
     const changes = Array.from(files, ([wanted, text]) => {
       const blocked = blockerOf(wanted, taken);

@@ -40,7 +40,7 @@ async function mayLeave(): Promise<boolean> {
     details: unsaved.map(({ path }) => path),
     choices: [download, discard],
   });
-  if (choice === download) await (await import("./download.ts")).downloadProject();
+  if (choice === download) return (await import("./download.ts")).downloadProject();
   return choice !== undefined;
 }
 

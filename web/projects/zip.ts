@@ -6,7 +6,7 @@ import {
   ZipReader,
   ZipWriter,
 } from "@zip.js/zip.js/lib/zip-core-native.js";
-import { type Incoming, withoutCommonFolder } from "../../core/share/intake.ts";
+import { type CountFiles, type Incoming, withoutCommonFolder } from "../../core/share/intake.ts";
 
 const IN_PAGE = { useWebWorkers: false };
 
@@ -36,12 +36,15 @@ export async function readZip(name: string, zip: Blob): Promise<Incoming[]> {
 export async function writeZip(
   folder: string,
   files: ReadonlyMap<string, string | Uint8Array>,
+  count?: CountFiles,
 ): Promise<Blob> {
   const writer = new ZipWriter(new BlobWriter("application/zip"), IN_PAGE);
-  for (const [path, content] of files)
+  for (const [at, [path, content]] of [...files].entries()) {
+    count?.(at, files.size);
     await writer.add(
       `${folder}/${path}`,
       new Uint8ArrayReader(typeof content === "string" ? new TextEncoder().encode(content) : content),
     );
+  }
   return writer.close();
 }

@@ -3,7 +3,7 @@ import type { Place } from "../../core/source/source-error.ts";
 import { readOnly } from "./store.ts";
 
 export interface Notice {
-  tone: "done" | "info" | "error";
+  tone: "done" | "info" | "error" | "busy";
   message: string;
   details?: string[];
   /** Shown as a link to the code. */

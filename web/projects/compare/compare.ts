@@ -8,9 +8,10 @@ import { isOutsideProject, isPackageFile } from "../../../core/project/resolve.t
 import type { GitVersion } from "../../../core/share/folder-api.ts";
 import { isSecretFile } from "../../../core/share/secret-files.ts";
 import { takingTurns } from "../../../core/turns.ts";
-import type { EngineRequest } from "../../../core/workspace/engine.ts";
+import type { EngineRequest, Reading } from "../../../core/workspace/engine.ts";
 import { guarded } from "../../state/crash-guard.ts";
 import { separateEngine } from "../../state/engine.ts";
+import { asLongWork, type LongWork } from "../../state/long-work.ts";
 import { showSidebarTab } from "../../state/panels.ts";
 import { askText } from "../../state/questions.ts";
 import { projectRequest, useDocuments, useGraph, withPackages } from "../../state/workspace.ts";
@@ -58,15 +59,19 @@ function changedFiles(
 }
 
 /** `isWanted` is asked again once the version has run. */
-async function compare(base: Base, isWanted: () => boolean): Promise<void> {
+async function compare(base: Base, isWanted: () => boolean, progress?: LongWork): Promise<void> {
   const request = await requestFor(base.files);
   // Its own, so that the warm worker keeps the caches of the present text, and no keystroke waits.
   const sandbox = await separateEngine(request);
   const wasThere = request.entry === undefined ? base.files.size > 0 : base.files.has(request.entry);
+  const goesOn = ({ done, all }: Reading): boolean => {
+    progress?.count(done, all);
+    return true;
+  };
   const evaluation = wasThere
-    ? await guarded(sandbox.evaluate(request))
+    ? await guarded(sandbox.evaluate(request, progress?.signal, goesOn))
     : useGraph.getInitialState().evaluation;
-  if (!isWanted()) return sandbox.dispose();
+  if (progress?.signal.aborted || !isWanted()) return sandbox.dispose();
 
   let isOn = true;
   const queue = takingTurns();
@@ -109,8 +114,10 @@ async function compare(base: Base, isWanted: () => boolean): Promise<void> {
 async function begin(base: Base | Promise<Base>): Promise<void> {
   const { opened } = useDocuments.getState();
   const isStillOpen = (): boolean => useDocuments.getState().opened === opened;
-  await compare(await base, isStillOpen);
-  if (isStillOpen()) showSidebarTab("changes");
+  await asLongWork("Reading the other version", async (progress) => {
+    await compare(await base, isStillOpen, progress);
+    if (isStillOpen() && !progress.signal.aborted) showSidebarTab("changes");
+  });
 }
 
 export const compareWith = (name: string, files: Map<string, string>): Promise<void> =>

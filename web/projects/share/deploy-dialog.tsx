@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { type Deployable, deployableProject } from "../../../core/deploy/deployable.ts";
 import { usersFilesIn } from "../../../core/project/outside-files.ts";
 import { chosenByDefault, type FileVerdict, leaving } from "../../../core/share/secrets.ts";
+import { asLongWork } from "../../state/long-work.ts";
 import { showDialog } from "../../state/questions.ts";
 import { caughtUp, useDocuments, useGraph, withPackages } from "../../state/workspace.ts";
 import { Dialog } from "../../ui/dialog.tsx";
@@ -56,8 +57,13 @@ function DeployDialog({ doubtful, first, make, close }: Props): ReactNode {
 
 export async function showDeploy(): Promise<void> {
   const outside = currentHome().kind === "folder" ? askForFiles("imports") : new Map<string, string>();
-  const [imports, bytes] = await Promise.all([outside, readBinaries()]);
-  await caughtUp();
+  const read = await asLongWork("Reading the project", async () => {
+    const found = await Promise.all([outside, readBinaries()]);
+    await caughtUp();
+    return found;
+  });
+  if (!read) return;
+  const [imports, bytes] = read;
   const { files, packages } = useDocuments.getState();
   const { evaluation } = useGraph.getState();
   const project = new Map([...packages.types, ...imports, ...withPackages(files)]);
