@@ -8,6 +8,7 @@ import { didYouMean } from "../sdk/nearest.ts";
 import { UsageError } from "./command.ts";
 import { engineFor } from "./engine.ts";
 import { withProgress } from "./progress.ts";
+import { withoutSecrets } from "./secrets.ts";
 
 export interface DiskProject {
   /** Absolute. Every path in a result is relative to it. The project's root may lie above it: see `findRoot`. */
@@ -53,7 +54,7 @@ export interface Loaded {
   evaluation: Evaluation;
   /** The chosen Dags that Airflow would load. */
   dags: DagGraph[];
-  /** Leaving out those of Dags that were not chosen, and of their files. */
+  /** Leaving out those of Dags that were not chosen, and of their files. Their secrets are masked. */
   problems: Problem[];
   /** False if a chosen Dag does not load, or there is nothing to load. */
   ok: boolean;
@@ -89,5 +90,6 @@ export async function loadDags(
     await caughtUp();
     return graph.getState().evaluation;
   };
-  return chooseDags(await withWorkspace(project, evaluate, conditions), dagId);
+  const loaded = chooseDags(await withWorkspace(project, evaluate, conditions), dagId);
+  return { ...loaded, problems: await withoutSecrets(project, loaded.problems) };
 }

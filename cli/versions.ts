@@ -4,14 +4,12 @@ import { readFileSync, realpathSync } from "node:fs";
 import { join, relative } from "pathe";
 import type { Version } from "../core/diff/versions.ts";
 import type { Evaluation } from "../core/graph/graph.ts";
-import { unlessUnreadable } from "../core/project/project.ts";
-import { SecretFilter } from "../core/share/secrets.ts";
 import type { EngineRequest } from "../core/workspace/engine.ts";
 import { diskFiles } from "../worker-sandbox/node/disk-files.ts";
 import { findRoot } from "../worker-sandbox/node/project-root.ts";
 import { statOf, walkFolder } from "../worker-sandbox/node/walk.ts";
 import { engineFor } from "./engine.ts";
-import { type DiskProject, locateProject } from "./project.ts";
+import type { DiskProject } from "./project.ts";
 
 export interface DiskVersion extends Version {
   evaluation: Evaluation;
@@ -64,10 +62,4 @@ export function filesThatDiffer(before: DiskProject, after: DiskProject): string
   return before.entry === after.entry
     ? differing
     : [...new Set([...differing, ...[before, after].flatMap(({ entry }) => entry ?? [])])];
-}
-
-/** It knows the values in the project's `.env`, which the code may have put in any argument. */
-export function secretsOf(path: string): SecretFilter {
-  const env = statOf(path) && unlessUnreadable(() => diskFiles(locateProject(path).root).get(".env"));
-  return new SecretFilter(new Map([[".env", env ?? ""]]));
 }

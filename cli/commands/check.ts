@@ -9,6 +9,7 @@ import { type Command, DAG_OPTION } from "../command.ts";
 import { printable, printProblems } from "../print.ts";
 import { withProgress } from "../progress.ts";
 import { type DiskProject, type Loaded, loadDags, locateProject } from "../project.ts";
+import { withoutSecrets } from "../secrets.ts";
 import { annotation, sarif } from "./check-formats.ts";
 
 interface Settings {
@@ -28,7 +29,7 @@ async function checkProject(
         (await import("../type-check.ts")).typeProblems(project.root, loaded, dagId),
       )
     : [];
-  const problems = [...loaded.problems, ...typed].sort((a, b) =>
+  const problems = [...loaded.problems, ...(await withoutSecrets(project, typed))].sort((a, b) =>
     a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
   );
   return { ...loaded, problems };

@@ -67,7 +67,7 @@ test("a comment for a pull request holds no secret", () => {
   });
   const { stdout } = dagwright(folder, "diff", "old.ts", "new.ts", "--format", "markdown");
   expect(stdout).toContain('input command: "run *** -a" → "run *** -b"');
-  expect(stdout).toContain('input password: "***" → "***"');
+  expect(stdout).toContain("input password: a secret in it changed");
 });
 
 test("a change that mends a Dag succeeds, and says so", () => {

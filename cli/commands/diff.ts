@@ -1,18 +1,27 @@
 import { existsSync } from "node:fs";
 import type { DagDiff } from "../../core/diff/diff.ts";
 import { diffMarkdown } from "../../core/diff/markdown.ts";
+import { masked } from "../../core/diff/masked.ts";
 import { diffText } from "../../core/diff/text.ts";
 import { compareVersions, type ProjectDiff } from "../../core/diff/versions.ts";
 import { toSvg } from "../../core/export/svg.ts";
 import type { Edge } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
+import type { SecretFilter } from "../../core/share/secrets.ts";
 import { didYouMean } from "../../sdk/nearest.ts";
 import { AIRFLOW_OPTION, type Command, DAG_OPTION, type Invocation, UsageError } from "../command.ts";
 import { withDeletedAt, withProjectAt } from "../git.ts";
 import { printable, printProblems } from "../print.ts";
 import { withProgress } from "../progress.ts";
 import { type DiskProject, locateProject } from "../project.ts";
-import { type DiskVersion, filesThatDiffer, NO_VERSION, openVersion, secretsOf } from "../versions.ts";
+import { secretsOf } from "../secrets.ts";
+import { type DiskVersion, filesThatDiffer, NO_VERSION, openVersion } from "../versions.ts";
+
+interface Compared {
+  found: ProjectDiff;
+  /** It knows the secrets of both versions. */
+  filter: SecretFilter;
+}
 
 /** A folder may gain its first Dag or lose its last, but a file that is named should hold one. */
 function missingDag(before: DiskVersion, after: DiskVersion): Problem[] {
@@ -32,7 +41,7 @@ async function compareProjects(
   project: DiskProject | undefined,
   changedFiles: string[],
   dagId: string | undefined,
-): Promise<ProjectDiff> {
+): Promise<Compared> {
   // One clock and seed for both, so that a date taken from the clock is no change.
   const conditions = { now: Date.now(), seed: 1 };
   const open = (each: DiskProject | undefined) => (each ? openVersion(each, conditions) : NO_VERSION);
@@ -45,7 +54,7 @@ async function compareProjects(
     );
     result.problems.push(...missingDag(before, after));
     assertKnown(dagId, result, [...after.evaluation.dags, ...before.evaluation.dags]);
-    return result;
+    return { found: result, filter: await secretsOf(...[old, project].flatMap((each) => each ?? [])) };
   } finally {
     before.dispose();
     after.dispose();
@@ -56,7 +65,7 @@ async function compareWithAirflow(
   project: DiskProject,
   address: string,
   dagId: string | undefined,
-): Promise<ProjectDiff> {
+): Promise<Compared> {
   const [{ connect, orUsageError }, { compareWithDeployed }] = await Promise.all([
     import("../airflow/connect.ts"),
     import("../../core/deployed/compare/compare.ts"),
@@ -70,10 +79,10 @@ async function compareWithAirflow(
   );
   result.problems.push(...missingDag(NO_VERSION, code));
   if (result.dags.length === 0) assertKnown(dagId, result, code.evaluation.dags);
-  return result;
+  return { found: result, filter: await secretsOf(project) };
 }
 
-function compare({ args: [first, second], option }: Invocation): Promise<ProjectDiff> {
+function compare({ args: [first, second], option }: Invocation): Promise<Compared> {
   const [ref, address, dagId] = ["base", "airflow", "dag"].map(option);
   if ([second, ref, address].filter((each) => each !== undefined).length !== 1)
     throw new UsageError("diff takes either OLD NEW, or PATH --base REF, or PATH --airflow URL.");
@@ -103,17 +112,22 @@ export const diff: Command = {
     ...DAG_OPTION,
   },
   async run(invocation) {
-    const { args, format } = invocation;
-    const result = await compare(invocation);
+    const { format } = invocation;
+    const { found, filter } = await compare(invocation);
+    const result = masked(found, filter);
     const { dags, problems } = result;
     const changed = dags.filter(({ status }) => status !== "unchanged");
     return {
       exitCode: problems.some(({ severity }) => severity === "error") ? 1 : 0,
       json: { ...result, dags: dags.map(diffJson) },
       text() {
-        if (format === "markdown") return diffMarkdown(result, secretsOf(args[1] ?? args[0]!));
+        if (format === "markdown") return diffMarkdown(result);
         if (format === "svg")
-          return toSvg((changed.length > 0 ? changed : dags).map(({ id, merged }) => ({ id, ...merged })));
+          return toSvg(
+            (changed.length > 0 ? changed : dags).map(({ id, merged }) => ({ id, ...merged })),
+            {},
+            filter,
+          );
         return diffText(result).map(printable).join("\n");
       },
       stderr: printProblems(problems),

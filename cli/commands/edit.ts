@@ -11,7 +11,8 @@ import { finishWritesBeforeStopping, removeAbandonedBeside, writeAll } from "../
 import { type Command, type Result, UsageError } from "../command.ts";
 import { parseIntent } from "../parse-intent.ts";
 import { printable } from "../print.ts";
-import { changedSince, locateProject, withWorkspace } from "../project.ts";
+import { changedSince, type DiskProject, locateProject, withWorkspace } from "../project.ts";
+import { secretsOf } from "../secrets.ts";
 
 function unifiedDiff(files: Files, changed: Map<string, string>): string {
   return Array.from(changed, ([path, text]) => {
@@ -29,7 +30,11 @@ function unifiedDiff(files: Files, changed: Map<string, string>): string {
   }).join("");
 }
 
-function refused({ code, message, at, changesWithAll }: Refusal): Result {
+async function refused(project: DiskProject, refusal: Refusal): Promise<Result> {
+  const filter = await secretsOf(project);
+  const { code, at } = refusal;
+  const message = filter.code(refusal.message);
+  const changesWithAll = refusal.changesWithAll?.map((change) => filter.code(change));
   const offer = changesWithAll ? `${message} Add "all": true to make them all.` : message;
   const lines = [
     at ? `${at.file}:${at.line}: ${offer}` : offer,
@@ -82,12 +87,12 @@ export const edit: Command = {
     });
     if (!outcome.ok && (outcome.code === "which-dag" || outcome.code === "unknown-dag"))
       throw new UsageError(outcome.message);
-    if (!outcome.ok) return refused(outcome);
+    if (!outcome.ok) return refused(project, outcome);
 
     const files = diskFiles(project.root);
     const touched = outcome.edits.find(({ file }) => changedSince(project.root, file, startedAt));
     if (touched)
-      return refused({
+      return refused(project, {
         ok: false,
         code: "changed",
         message: `${touched.file} changed while the edit was planned. Try again.`,

@@ -1,13 +1,15 @@
-import type { DagGraph, Edge, Task } from "../../core/graph/graph.ts";
+import type { DagGraph, Edge, JsonValue, Task } from "../../core/graph/graph.ts";
 import { LANGUAGE_NAMES } from "../../core/graph/language.ts";
 import { linksOf } from "../../core/graph/links.ts";
 import { topologyOf } from "../../core/graph/topology.ts";
 import type { Direction } from "../../core/layout/types.ts";
 import { addUnder } from "../../core/lists-by-key.ts";
+import type { SecretFilter } from "../../core/share/secrets.ts";
 import { plural } from "../../core/words.ts";
 import { type Command, DAG_OPTION } from "../command.ts";
 import { printable, printProblems } from "../print.ts";
-import { loadDags, locateProject } from "../project.ts";
+import { type DiskProject, loadDags, locateProject } from "../project.ts";
+import { secretsOf } from "../secrets.ts";
 
 function kindText({ kind, operator, language, stub, mapped, opaque }: Task): string {
   if (opaque) return `unseen: built by ${opaque}`;
@@ -15,9 +17,14 @@ function kindText({ kind, operator, language, stub, mapped, opaque }: Task): str
   return [operator?.type, stub && LANGUAGE_NAMES[language], mapped && "mapped"].filter(Boolean).join(", ");
 }
 
-function taskJson(task: Task): object {
+/** With `***` for each secret. */
+function masked<Value extends object | undefined>(value: Value, filter: SecretFilter): Value {
+  return value && (filter.json(value as JsonValue).kept as Value);
+}
+
+function taskJson(task: Task, filter: SecretFilter): object {
   const { id, kind, group, options, operator, inputs } = task;
-  const listed = { id, kind, group, options, operator: operator?.arguments, inputs };
+  const listed = { id, kind, group, ...masked({ options, operator: operator?.arguments, inputs }, filter) };
   if (kind !== "handler" || !operator) return listed;
   const { language, branching, mapped, setup, teardown, outlets, empty, scripted, opaque, stub } = task;
   return {
@@ -28,7 +35,7 @@ function taskJson(task: Task): object {
     mapped,
     setup,
     teardown,
-    outlets,
+    outlets: masked(outlets, filter),
     empty,
     scripted,
     opaque,
@@ -36,11 +43,11 @@ function taskJson(task: Task): object {
   };
 }
 
-function dagJson({ id, options, tasks, groups, edges, reads = [] }: DagGraph): object {
+function dagJson({ id, options, tasks, groups, edges, reads = [] }: DagGraph, filter: SecretFilter): object {
   return {
     id,
-    options,
-    tasks: tasks.map(taskJson),
+    options: masked(options, filter),
+    tasks: tasks.map((task) => taskJson(task, filter)),
     groups: groups.map(({ id, parent, tasks }) => ({ id, parent, tasks })),
     edges: edges.map(({ sources: _, ...edge }) => edge),
     reads,
@@ -67,10 +74,13 @@ function dagText(dag: DagGraph): string {
 }
 
 /** Loaded on demand, since the layout is no part of a plain listing. */
-const DRAWINGS: Record<string, () => Promise<(dags: DagGraph[], direction: Direction) => string>> = {
-  async svg() {
-    const { toSvg } = await import("../../core/export/svg.ts");
-    return (dags, direction) => toSvg(dags, { direction });
+const DRAWINGS: Record<
+  string,
+  (project: DiskProject) => Promise<(dags: DagGraph[], direction: Direction) => string>
+> = {
+  async svg(project) {
+    const [{ toSvg }, filter] = await Promise.all([import("../../core/export/svg.ts"), secretsOf(project)]);
+    return (dags, direction) => toSvg(dags, { direction }, filter);
   },
   mermaid: async () => (await import("../../core/export/mermaid.ts")).toMermaid,
   dot: async () => (await import("../../core/export/dot.ts")).toDot,
@@ -83,17 +93,24 @@ export const graph: Command = {
   formats: ["text", "json", "svg", "mermaid", "dot"],
   options: { ...DAG_OPTION, "top-down": { help: "Draw from top to bottom, not from left to right" } },
   async run({ args, option, flag, format }) {
-    const { evaluation, dags, problems, ok } = await loadDags(locateProject(args[0]!), option("dag"));
+    const project = locateProject(args[0]!);
+    const { evaluation, dags, problems, ok } = await loadDags(project, option("dag"));
     const handlers = evaluation.handlers.map(({ dagId, taskId }) => ({ dagId, taskId }));
     const lone = handlers.filter(({ dagId }) => !dags.some(({ id }) => id === dagId));
     const handlerLines = lone.map(({ dagId, taskId }) => printable(`${dagId}: handler for ${taskId}`));
     const shown = new Set(dags.map(({ id }) => id));
     const links = linksOf(evaluation.dags).filter(({ from, to }) => shown.has(from.dag) || shown.has(to.dag));
-    const draw = await DRAWINGS[format]?.();
+    const draw = await DRAWINGS[format]?.(project);
+    const filter = format === "json" ? await secretsOf(project) : undefined;
     const list = (): string => [...dags.map(dagText), handlerLines.join("\n")].filter(Boolean).join("\n\n");
     return {
       exitCode: ok ? 0 : 1,
-      json: { dags: dags.map(dagJson), links, handlers, problems },
+      json: filter && {
+        dags: dags.map((dag) => dagJson(dag, filter)),
+        links: masked(links, filter),
+        handlers,
+        problems,
+      },
       text: () => (draw && (ok || dags.length > 0) ? draw(dags, flag("top-down") ? "TB" : "LR") : list()),
       stderr: printProblems(problems),
     };

@@ -1,23 +1,16 @@
 // `simulate --live --record FILE`.
 
-import { readDotenv } from "../../core/project/dotenv.ts";
 import { type Recording, record } from "../../core/share/recording/record.ts";
-import type { Environment } from "../../core/share/secrets-in-runs.ts";
 import { ScenarioError } from "../../core/simulator/scenario/parse.ts";
 import type { Scenario } from "../../core/simulator/scenario/schema.ts";
-import { diskFiles } from "../../worker-sandbox/node/disk-files.ts";
 import { UsageError } from "../command.ts";
 import { namedInterpreter } from "../engine.ts";
 import type { DiskProject } from "../project.ts";
 import { checkScenarioTarget, writeScenarioFile } from "../scenario-file.ts";
+import { environmentOf } from "../secrets.ts";
 import { type Outcome, playProject } from "./simulate-play.ts";
 
 export type RecordingReport = Omit<Recording, "scenario"> & { file: string; answers: number };
-
-export function environmentOf({ root }: DiskProject, isLive: boolean): Environment {
-  const shell = isLive ? (process.env as Record<string, string>) : undefined;
-  return { dotenv: readDotenv(diskFiles(root)), shell };
-}
 
 /** Before the run, since that has real effects and may not bear repeating. */
 export function checkRecordOption(file: string, isLive: boolean): void {

@@ -7,8 +7,9 @@ import { type Command, DAG_OPTION, type Invocation, type Result } from "../comma
 import { printProblems } from "../print.ts";
 import { type DiskProject, locateProject } from "../project.ts";
 import { readScenarioFile } from "../scenario-file.ts";
+import { environmentOf } from "../secrets.ts";
 import { playProject } from "./simulate-play.ts";
-import { checkRecordOption, environmentOf, recordTo } from "./simulate-record.ts";
+import { checkRecordOption, recordTo } from "./simulate-record.ts";
 import { expectationsText, recordingText, runText } from "./simulate-text.ts";
 
 function badScenario(error: ScenarioError, file: string, text: string): Result {

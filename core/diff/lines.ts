@@ -53,6 +53,7 @@ function settingText({ name, before, after }: SettingChange): Told {
   const [old, now] = [before, after].map((value) => (value === undefined ? unset : JSON.stringify(value)));
   const words = (value: JsonValue | undefined) =>
     typeof value === "string" && value.trim().split(/\s+/).join(" ");
+  if (old === now) return { text: `${name}: a secret in it changed` };
   if (old!.length > MOST.width && words(before) && words(before) === words(after))
     return { text: `${name}: only in its spaces and line breaks` };
   const [olds, news] = [rowsOf(before), rowsOf(after)];

@@ -1,11 +1,9 @@
 import { toMermaid } from "../export/mermaid.ts";
 import { visible } from "../export/picture.ts";
 import { shorten } from "../scene/names.ts";
-import { SecretFilter } from "../share/secrets.ts";
 import { plural } from "../words.ts";
 import type { DagDiff } from "./diff.ts";
 import { type ChangeLine, type Section, sectionsOf, UNEXPLAINED, verdictOf } from "./lines.ts";
-import { masked } from "./masked.ts";
 import { aroundChanges } from "./merge.ts";
 import type { ProjectDiff } from "./versions.ts";
 
@@ -70,12 +68,12 @@ function section({ diffs, lines, effects, behaviour }: Section): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
-/** A comment for a pull request. Anyone may read that, so it holds nothing that `filter` takes for a secret. */
-export function diffMarkdown(result: ProjectDiff, filter = new SecretFilter()): string {
+/** A comment for a pull request. Anyone may read that, so give it a result that is `masked`. */
+export function diffMarkdown(result: ProjectDiff): string {
   const { unexplained, unseen, problems, lacking = [] } = result;
   const errors = problems.map(
     ({ file, line, severity, message }) =>
-      `${severity === "error" ? "-" : " "} ${file}:${line}: ${shorten(filter.text(message).kept, 200)}`,
+      `${severity === "error" ? "-" : " "} ${file}:${line}: ${shorten(message, 200)}`,
   );
   const parts = ["## What this changes in Airflow", verdictOf(result)];
   if (errors.length > 0) parts.push(headed("What does not load", fenced("diff", cut(errors))));
@@ -85,7 +83,7 @@ export function diffMarkdown(result: ProjectDiff, filter = new SecretFilter()): 
   const ending = open.length > 0 ? [`### Left for you to check\n\n${bullets(open)}`] : [];
   let room = MOST.characters - [...parts, ...ending].join("").length;
   const leftOut: string[] = [];
-  for (const each of sectionsOf({ dags: result.dags.map((diff) => masked(diff, filter)) })) {
+  for (const each of sectionsOf(result)) {
     const text = section(each);
     if (text.length > room) leftOut.push(...each.diffs.map(({ id }) => id));
     else {

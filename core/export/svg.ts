@@ -258,6 +258,9 @@ export function scenesToSvg(
   );
 }
 
-export function toSvg(pictures: Picture[], options?: SceneOptions): string {
-  return scenesToSvg(pictures.map((picture) => ({ picture, scene: buildScene(picture, options) })));
+export function toSvg(pictures: Picture[], options?: SceneOptions, filter?: SecretFilter): string {
+  return scenesToSvg(
+    pictures.map((picture) => ({ picture, scene: buildScene(picture, options) })),
+    filter,
+  );
 }

@@ -6,26 +6,27 @@ import type { Scenario } from "../simulator/scenario/schema.ts";
 import { SecretFilter } from "./secrets.ts";
 import { MASK } from "./secrets-in-text.ts";
 
-/** What tasks had in their environment, besides the scenario's `env`. Only live ones have the shell's. */
+/** What tasks had in their environment, besides the scenario's `env`. Only code outside the sandbox has the shell's. */
 export interface Environment {
   dotenv: Record<string, string>;
   shell?: Record<string, string>;
 }
 
-/** A filter that also knows what tasks sent, got and returned under a secret's name. */
-export function filterOfRuns(
-  runs: RunReport[],
-  scenario: Scenario,
-  { dotenv, shell = {} }: Environment,
-): SecretFilter {
+export function filterOfEnvironments(environments: Environment[], scenario?: Scenario): SecretFilter {
   const filter = new SecretFilter(new Map(), scenario);
   // The shell's PWD is a folder, and no password.
-  const { PWD: _, ...exported } = shell;
-  filter.learn([dotenv, exported]);
+  for (const { dotenv, shell } of environments) filter.learn([dotenv, { ...shell, PWD: "" }]);
+  return filter;
+}
+
+/** A filter that also knows what tasks were given, sent, got and returned under a secret's name. */
+export function filterOfRuns(runs: RunReport[], scenario: Scenario, environment: Environment): SecretFilter {
+  const filter = filterOfEnvironments([environment], scenario);
   const tasks = runs.flatMap((run) => run.tasks);
   const requests = tasks.flatMap((task) => task.requests);
   for (const { headers, url, body = null } of requests) filter.learn([headers, url, body]);
   for (const { id, returnValue } of tasks) if (returnValue !== undefined) filter.learn(returnValue, id);
+  for (const { rendered } of tasks) if (rendered) filter.learn(rendered);
   for (const { response } of requests) if (response) filter.learn(response as JsonValue);
   return filter;
 }

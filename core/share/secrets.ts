@@ -82,6 +82,11 @@ export class SecretFilter {
     return { kept: masked, leftOut: masked === text ? [] : [what] };
   }
 
+  /** Source, or a message that may quote some. There, `token: string` and `token = read()` give nothing away. */
+  code(text: string): string {
+    return replaceStretches(text, secretsInText(text, this.#known, "code"), MASK);
+  }
+
   /** An XCom, headers or any other JSON, in the same shape, with `***` for each secret. `name` is its key, if it has one. */
   json(value: JsonValue, name = ""): Filtered<JsonValue> {
     const text = JSON.stringify({ [name]: value });
@@ -135,11 +140,13 @@ export class SecretFilter {
     return { path, shared: leftOut.length > 0 ? "never" : shared, secretLine, kept: "", leftOut: [] };
   }
 
-  /** In a URL or a form, it is escaped. */
+  /** In a URL, a form or an error's quotes, it is escaped. */
   #know(value: string): void {
     if (ORDINARY.test(value)) return;
     const inForm = String(new URLSearchParams({ "": value })).slice(1);
-    for (const spelling of [value, inForm, inForm.replaceAll("+", "%20")]) this.#known.add(spelling);
+    const inQuotes = JSON.stringify(value).slice(1, -1);
+    for (const spelling of [value, inQuotes, inForm, inForm.replaceAll("+", "%20")])
+      this.#known.add(spelling);
   }
 
   #firstSecret(path: string, text: string): number | undefined {
