@@ -19,7 +19,7 @@ export interface DiskVersion extends Version {
 /** Where there was no project yet. */
 export const NO_VERSION: DiskVersion = {
   evaluation: { dags: [], handlers: [], sites: [], problems: [], failedEntries: [] },
-  source: { files: new Map(), survey: async () => ({ parts: [], owners: [], files: [] }) },
+  source: { files: new Map(), survey: async () => ({ parts: [], owners: [], files: [], statements: [] }) },
   dispose() {},
 };
 

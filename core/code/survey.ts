@@ -13,6 +13,22 @@ export interface SurveyRequest {
   dags: string[];
   /** The files that get fingerprints. */
   files: string[];
+  /** The files that are taken apart into statements. */
+  statements: string[];
+}
+
+/** A statement at the top of a file, or in a block that declares something. Such a block counts without its body. */
+export interface Statement {
+  start: number;
+  end: number;
+  tokens: string[];
+  /** The variables that it gives a value, or may change. */
+  sets: string[];
+}
+
+export interface SurveyedStatement extends Omit<Statement, "tokens"> {
+  fingerprint: string;
+  names: string[];
 }
 
 /** A `TaskCode` whose parts are indexes into the survey's. With `argument`, it is the code that gives one its value. */
@@ -29,6 +45,8 @@ export interface Survey {
   owners: { dag: string; task?: string; code: SurveyedCode[] }[];
   /** Two versions of a file mean the same if they share a fingerprint. One that cannot be read has none. */
   files: { path: string; fingerprints: string[]; wasRead: boolean }[];
+  /** A file that is no code, or does not parse, is left out. */
+  statements: { path: string; statements: SurveyedStatement[] }[];
 }
 
 export interface FileTokens {
@@ -42,11 +60,18 @@ export interface FileTokens {
 export interface Surveyor {
   /** Undefined for a file that is not of this language, or does not parse. */
   tokensOf(path: string): FileTokens | undefined;
+  /** Likewise. Imports are left out, since they count where their names are used. */
+  statementsOf(path: string): Statement[] | undefined;
   /** The code behind each argument of a task or Dag whose value the graph does not hold whole. */
   argumentsOf?(dag: DagGraph, task?: Task): Map<string, Root>;
 }
 
 const digest = (text: string): string => (text.length < 500 ? text : bytesToHex(sha256(text)));
+
+function surveyed({ tokens, ...rest }: Statement): SurveyedStatement {
+  const names = tokens.filter((token) => /^[\p{ID_Continue}$]+$/u.test(token));
+  return { ...rest, fingerprint: digest(tokens.join(" ")), names: [...new Set([...names, ...rest.sets])] };
+}
 
 /** A Dag's file was run, and its outcome is compared. So there the order of statements and the names of variables may change. */
 function spellingsOf({ statements, variables }: FileTokens, wasRun: boolean): string[] {
@@ -102,5 +127,10 @@ export function surveyOf(
     fingerprints: spellings(path).map(digest),
     wasRead: filesRead.has(path),
   }));
-  return { parts, owners, files: printed };
+  const statements = request.statements.flatMap((path) => {
+    const isThere = unlessUnreadable(() => files.get(path)) !== undefined;
+    const found = isThere ? surveyors.map((each) => each.statementsOf(path)).find(Boolean) : undefined;
+    return found ? { path, statements: found.map(surveyed) } : [];
+  });
+  return { parts, owners, files: printed, statements };
 }

@@ -86,6 +86,8 @@ class Side {
 export class CodeComparer {
   /** The files in which a difference was found. */
   readonly explained = new Set<string>();
+  /** The code that differs, and the way to it, in the old version and in the new. */
+  readonly differing = [new Set<Span>(), new Set<Span>()];
   readonly #before: Side;
   readonly #after: Side;
   readonly #changed: ReadonlySet<string>;
@@ -103,9 +105,9 @@ export class CodeComparer {
     return (body ?? NO_CODE).parts.map(({ fingerprint }) => fingerprint).join();
   }
 
-  /** Of a task by its old and new id, or of the Dag. `told` are the arguments whose new value is told already. */
-  differences(dag: string, [from, to]: (string | undefined)[], told: string[]): CodeDifference[] {
-    const [olds, news] = [this.#before.codeOf(dag, from), this.#after.codeOf(dag, to)];
+  /** Of a task, or of the Dag, by the old and new ids. `told` are the arguments whose new value is told already. */
+  differences([oldDag, dag]: string[], [from, to]: (string | undefined)[], told: string[]): CodeDifference[] {
+    const [olds, news] = [this.#before.codeOf(oldDag!, from), this.#after.codeOf(dag!, to)];
     const found = new Map<string, CodeDifference>();
     for (const argument of new Set([...news.keys(), ...olds.keys()])) {
       // A value that both versions hold whole is a fact, and so is one that only one of them has to read code for.
@@ -145,6 +147,8 @@ export class CodeComparer {
       parts.flatMap((each) => (status === "changed" ? [each, ...each.via] : each)),
     );
     for (const { file } of status === "changed" ? [] : part.via) this.explained.add(file);
+    for (const [at, parts] of [olds, news].entries())
+      for (const span of parts.flatMap((each) => [each, ...each.via])) this.differing[at]!.add(span);
     const key = JSON.stringify(spans);
     if (!this.#known.has(key)) {
       const [before, after] = [this.#before.linesOf(spans[0]!), this.#after.linesOf(spans[1]!)];

@@ -82,6 +82,8 @@ function settingChanges(before: Comparable, after: Comparable, change: FactChang
     .filter((each) => !isSameValue(each.before, each.after));
 }
 
+export const detailedEdgeKey = (edge: Edge): string => `${edgeKey(edge)}${edge.side}:${edge.label ?? ""}`;
+
 function addedAndRemoved<T>(
   before: T[],
   after: T[],
@@ -139,7 +141,7 @@ export function compareDags(
     taskChanges,
     groups: ids("groups"),
     edges: addedAndRemoved(before.edges, after.edges, (edge) =>
-      byEnds ? JSON.stringify([edge.from, edge.to]) : `${edgeKey(edge)}${edge.side}:${edge.label ?? ""}`,
+      byEnds ? JSON.stringify([edge.from, edge.to]) : detailedEdgeKey(edge),
     ),
     unseen: [...unseen],
   };

@@ -23,7 +23,7 @@ export interface DagDiff extends Comparison {
   code: CodeDifference[];
   /** These are in `tasks.removed` and `tasks.added` too, as Airflow sees them. */
   renamed: Rename[];
-  /** Of an added Dag that is a removed one under another id. */
+  /** Of an added Dag that is a removed one under another id. Its `options`, `code`, `taskChanges` and behaviour are against that one. */
   renamedFrom?: string;
   /** What a deploy would set off, in sentences. */
   effects: string[];
@@ -50,8 +50,10 @@ function diffDag(
   { code, isUntold, now = Date.now() }: DiffOptions,
 ) {
   const { id } = (dag ?? old)!;
+  const oldId = old?.id ?? id;
   const byId = compareDags(old ?? NO_DAG, dag ?? NO_DAG, old && dag && isUntold);
-  const bodyOf = (side: "before" | "after", task: string): string => code?.bodyOf(side, id, task) ?? "";
+  const bodyOf = (side: "before" | "after", task: string): string =>
+    code?.bodyOf(side, side === "before" ? oldId : id, task) ?? "";
   const renamed = old && dag ? renamedTasks(old, dag, byId.tasks, bodyOf) : [];
   const aligned = old && dag && withNewIds(old, renamed, dag);
   const comparison = renamed.length > 0 ? compareDags(aligned!, dag!, isUntold) : byId;
@@ -59,7 +61,7 @@ function diffDag(
   const codeOf = (ids: (string | undefined)[], changes: SettingChange[]): CodeDifference[] =>
     (aligned &&
       code?.differences(
-        id,
+        [oldId, id],
         ids,
         changes.map(({ name }) => name.replace(/^input /, "")),
       )) ??
@@ -95,7 +97,18 @@ export function diffDags(before: DagGraph[], after: DagGraph[], options: DiffOpt
   const [olds, news] = [before, after].map((dags) => new Map(dags.map((dag) => [dag.id, dag])));
   const ids = new Set([...news!.keys(), ...olds!.keys()]);
   const pairs = Array.from(ids, (id) => diffDag(olds!.get(id), news!.get(id), options));
+  const diffs = new Map(pairs.map(({ diff }) => [diff.id, diff]));
   const changed = pairs.filter(({ diff }) => diff.status === "changed");
+  const [gone, come] = [before.filter(({ id }) => !news!.has(id)), after.filter(({ id }) => !olds!.has(id))];
+  for (const { from, to } of renamedDags(gone, come)) {
+    const [diff, pair] = [diffs.get(to)!, diffDag(olds!.get(from), news!.get(to), options)];
+    const { options: settings, code, taskChanges, status } = pair.diff;
+    Object.assign(diff, { renamedFrom: from, options: settings, code, taskChanges });
+    diff.effects.unshift(
+      `Airflow knows a Dag by its id, so it starts with none of the runs of ${quote(from)}.`,
+    );
+    if (status === "changed") changed.push({ ...pair, diff });
+  }
   for (const { diff, aligned, dag, comparison } of changed) {
     const { sentences, complete } = compareBehaviour(
       aligned!,
@@ -104,16 +117,6 @@ export function diffDags(before: DagGraph[], after: DagGraph[], options: DiffOpt
       (options.work ?? 4_000_000) / changed.length,
     );
     Object.assign(diff, { behaviour: sentences, behaviourComplete: complete });
-  }
-  const diffs = new Map(pairs.map(({ diff }) => [diff.id, diff]));
-  const [gone, come] = [before.filter(({ id }) => !news!.has(id)), after.filter(({ id }) => !olds!.has(id))];
-  for (const { from, to } of renamedDags(gone, come)) {
-    diffs.get(to)!.renamedFrom = from;
-    diffs
-      .get(to)!
-      .effects.unshift(
-        `Airflow knows a Dag by its id, so it starts with none of the runs of ${quote(from)}.`,
-      );
   }
   for (const [id, effects] of effectsOnOthers(before, after))
     diffs.get(id)!.effects.push(...new Set(effects));

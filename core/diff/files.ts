@@ -43,7 +43,7 @@ export async function sortOutFiles(
   versions: Version[],
   changed: string[],
   { dags, inCode, surveyFiles }: Found,
-): Promise<{ reworded: string[]; unexplained: string[] }> {
+): Promise<{ reworded: string[]; unexplained: string[]; explaining: string[] }> {
   const redeclared = new Set(dags.filter(hasOtherFacts).map(({ id }) => id));
   const declarings = versions.map(({ evaluation }) => {
     const own = evaluation.dags.filter(({ id }) => redeclared.has(id));
@@ -87,5 +87,6 @@ export async function sortOutFiles(
   return {
     reworded: changed.filter((path) => !same.has(path)),
     unexplained: open.filter((path) => inQuestion.has(path)).sort(),
+    explaining: changed.filter((path) => !same.has(path) && !open.includes(path)).sort(),
   };
 }

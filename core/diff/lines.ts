@@ -112,6 +112,7 @@ export function changeLines(diff: DagDiff): ChangeLine[] {
   const lines = (mark: Mark, all: (string | Told)[]): ChangeLine[] =>
     all.map((each) => ({ mark, ...(typeof each === "string" ? { text: each } : each) }));
   if (status === "removed") return lines(status, tasks.removed.length > 0 ? [tasksNamed(tasks.removed)] : []);
+  if (diff.renamedFrom !== undefined) return lines("changed", [...told(options, code), ...taskLines(diff)]);
 
   const newIds = new Map(renamed.map(({ from, to }) => [from, to]));
   const renamedIds = new Set(renamed.flatMap(({ from, to }) => [from, to]));

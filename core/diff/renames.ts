@@ -4,7 +4,7 @@ import { canonical } from "../graph/canonical.ts";
 import type { DagGraph, JsonValue, Task } from "../graph/graph.ts";
 import { topologyOf } from "../graph/topology.ts";
 import { addUnder } from "../lists-by-key.ts";
-import type { Comparison } from "./compare.ts";
+import { type Comparison, detailedEdgeKey } from "./compare.ts";
 
 export interface Rename {
   from: string;
@@ -77,7 +77,7 @@ export function renamedTasks(
 /** Dags that have the same tasks and edges. */
 export function renamedDags(gone: DagGraph[], come: DagGraph[]): Rename[] {
   const shapeOf = ({ tasks, edges }: DagGraph): string =>
-    canonical([tasks.map(({ id }) => id).sort(), edges.map(({ from, to }) => `${from} ${to}`).sort()]);
+    canonical([tasks.map(({ id }) => id).sort(), edges.map(detailedEdgeKey).sort()]);
   return pairsBy(gone, come, shapeOf).map(([old, now]) => ({ from: old.id, to: now.id }));
 }
 

@@ -167,6 +167,78 @@ describe("renames", () => {
   });
 });
 
+test("a renamed Dag is compared with its old self", async () => {
+  const dag = (id, result, options) => ({
+    "d.ts": script(
+      `dag.task("b", async () => ${result}, ${options})().after(dag.task("a", async () => 1)());`,
+      "{}",
+      id,
+    ),
+  });
+  const text = textOf(await compareFiles(dag("d", 1, "{}"), dag("e", 2, '{ triggerRule: "all_done" }')));
+  expect(text).toMatch(
+    /rename of d\n {2}~ task b: triggerRule: \(default\) → "all_done"\n {2}~ task b: code/,
+  );
+  expect(text).toContain("If `a` fails, `b` used to be blocked and now runs;");
+});
+
+describe("a file that explains one change", () => {
+  const files = {
+    "base.py": "DELAY = 1 # one\nUNUSED = 'two'\n",
+    "lib.py":
+      "from base import DELAY\nARGS = {'retries': DELAY}\ndef used():\n    return 1 # body\ndef idle():\n    return 'three'\n",
+    "a.py": `import os, lib
+from airflow.sdk import dag, task
+${BASH}NAMES = ["x"]
+NAMES.append("y")
+@dag(default_args=lib.ARGS)
+def a():
+    task(lib.used)()
+    for name in NAMES:
+        if name == "none":
+            continue
+        Bash(task_id=name, bash_command="run")
+    if os.environ.get("PROD"):
+        Bash(task_id="publish", bash_command="four")
+    Bash(task_id="last", bash_command="end", pool="five" if os.environ.get("PROD") else "p")
+a()`,
+    "d.ts": script(`const ids = ["x"];
+ids.push("z");
+for (const id of ids) dag.task(id, async () => 1)();
+if (process.env.PROD) dag.task("publish", async () => "six")();`),
+  };
+  const unseenAfter = async (...edits) => {
+    const edited = (text) => edits.reduce((all, [from, to]) => all.replace(from, to), text);
+    const result = await afterEdit(files, /^[\s\S]*$/, edited);
+    expect(result.dags.some(({ status }) => status === "changed")).toBe(true);
+    return [...result.unexplained, ...result.unseen];
+  };
+  const CHANGES = {
+    constant: ["1 # one", "2"],
+    body: ["1 # body", "2"],
+    row: ['append("y")', 'append("w")'],
+    jump: ['"none"', '"y"'],
+    push: ['push("z")', 'push("w")'],
+  };
+
+  test.each([
+    ["constant", "two", "`base.py` also changed at line 2"],
+    ["body", "three", "`lib.py` also changed at line 5"],
+    ["row", "four", "`a.py` also changed at line 13"],
+    ["jump", "five", "`a.py` also changed at line 15"],
+    ["push", "six", "`d.ts` also changed at line 6"],
+  ])("of a %s does not hide a second", async (change, word, told) => {
+    expect(await unseenAfter(CHANGES[change])).toEqual([]);
+    expect(await unseenAfter(CHANGES[change], [word, "other"])).toEqual([expect.stringContaining(told)]);
+  });
+
+  test("names a statement that went, and no comment or import", async () => {
+    expect(await unseenAfter(CHANGES.constant, ["UNUSED = 'two'", "import os # why"])).toEqual([
+      "`base.py` also changed at what was line 2, and no Dag was seen to change with that.",
+    ]);
+  });
+});
+
 describe("what a deploy sets off", () => {
   const START = "start_date=datetime(2027, 1, 1)";
   const scheduled = (options) => ({ "d.py": inDag("add('t')()", `${START}, ${options}`) });

@@ -10,6 +10,7 @@ import { CodeComparer } from "./code.ts";
 import type { Untold } from "./compare.ts";
 import { type DagDiff, type DiffOptions, diffDags } from "./diff.ts";
 import { dagsInReach, sortOutFiles } from "./files.ts";
+import { idleChanges } from "./statements.ts";
 
 export interface Source {
   files: Files;
@@ -86,6 +87,8 @@ function readInPart({ evaluation, source }: Version, changed: string[]): string[
   return files.filter((file) => seeing?.has(file) ?? true);
 }
 
+const NOTHING: SurveyRequest = { dags: [], files: [], statements: [] };
+
 const named = (dags: { id: string }[]): string => listOf(dags.map(({ id }) => quote(id)));
 
 export async function compareVersions(
@@ -99,15 +102,15 @@ export async function compareVersions(
   const sources = before.source && after.source && ([before.source, after.source] as const);
   const inReach = new Set([before, after].flatMap((each) => dagsInReach(each, changedFiles)));
   let isReadable = !wasStopped(old) && !wasStopped(now);
-  const survey = async (request: SurveyRequest): Promise<Survey[]> =>
-    Promise.all((isReadable ? (sources ?? []) : []).map((source) => source.survey(request))).catch(
-      (error: Error) => {
-        isReadable = false;
-        unseen.push(`Reading the code failed: ${error.message.replace(/\.$/, "")}.`);
-        return [];
-      },
-    );
-  const surveys = await survey({ dags: [...inReach], files: [] });
+  const survey = async (request: Partial<SurveyRequest>): Promise<Survey[]> =>
+    Promise.all(
+      (isReadable ? (sources ?? []) : []).map((source) => source.survey({ ...NOTHING, ...request })),
+    ).catch((error: Error) => {
+      isReadable = false;
+      unseen.push(`Reading the code failed: ${error.message.replace(/\.$/, "")}.`);
+      return [];
+    });
+  const surveys = await survey({ dags: [...inReach] });
   const [oldCode, newCode] = surveys.map((each, at) => ({ survey: each, files: sources![at]!.files }));
   const code = oldCode && new CodeComparer(oldCode, newCode!, new Set(changedFiles));
   if (!code && old.dags.length > 0 && now.dags.length > 0)
@@ -121,11 +124,22 @@ export async function compareVersions(
 
   const mended = wasStopped(old) ? [] : uncertain(now, old).filter(isChosen);
   const untold = [...new Set(dags.flatMap((diff) => diff.unseen))].sort();
-  const { reworded, unexplained } = await sortOutFiles([before, after], changedFiles, {
+  const { reworded, unexplained, explaining } = await sortOutFiles([before, after], changedFiles, {
     dags: all,
     inCode: code?.explained,
-    surveyFiles: (files) => survey({ dags: [], files }),
+    surveyFiles: (files) => survey({ files }),
   });
+  const failed = [...old.failedEntries, ...now.failedEntries];
+  const explained = explaining.filter((path) => !failed.includes(path));
+  const sides = (code && explained.length > 0 ? await survey({ statements: explained }) : []).map(
+    (each, at) => ({
+      evaluation: [old, now][at]!,
+      source: sources![at]!,
+      statements: new Map(each.statements.map(({ path, statements }) => [path, statements])),
+      inCode: [...code!.differing[at]!],
+    }),
+  );
+  unseen.push(...idleChanges(explained, sides, all));
   const guessed = [...new Set([before, after].flatMap((each) => readInPart(each, reworded)))];
   if (wasStopped(old)) unseen.push("No Dag was compared, since the old version did not run.");
   if (lost.some(isChosen))

@@ -7,13 +7,14 @@ import { templateFinder } from "../template-files.ts";
 import { argumentsWithCode } from "./arguments.ts";
 import { PythonCode } from "./reader.ts";
 import { bindersIn } from "./scopes.ts";
+import { statementsIn } from "./statements.ts";
 import { statementTokens } from "./tokens.ts";
 
 /** What stands in a `with` is at the top too, and is marked as being in it. */
-function statementsOf(block: PyNode[], around: string[] = []): string[][] {
+function tokensAtTop(block: PyNode[], around: string[] = []): string[][] {
   return block.flatMap((node) =>
     node.node === "With"
-      ? statementsOf(node.body!, [...around, ...node.items!.flatMap(statementTokens)])
+      ? tokensAtTop(node.body!, [...around, ...node.items!.flatMap(statementTokens)])
       : [statementTokens(node)].flatMap((tokens) => (tokens.length > 0 ? [[...around, ...tokens]] : [])),
   );
 }
@@ -25,7 +26,11 @@ export function pythonSurveyor(source: PythonDraft): Surveyor {
       const module = code.module(path);
       if (!module) return undefined;
       const variables = [...bindersIn(module)].filter(([, binders]) => binders[0]!.node === "Name");
-      return { statements: statementsOf(module.body!), variables: new Set(variables.map(([name]) => name)) };
+      return { statements: tokensAtTop(module.body!), variables: new Set(variables.map(([name]) => name)) };
+    },
+    statementsOf(path) {
+      const module = code.module(path);
+      return module && statementsIn(module, source.draft.evaluation);
     },
     argumentsOf(dag, task) {
       const roots = new Map<string, Root>();
