@@ -58,7 +58,7 @@ export function typescriptSurveyor({ files }: Version): Surveyor {
       const file = parsed(path);
       return file?.program.body.flatMap((node) => {
         const tokens = statementTokens(file, node);
-        const onlyNames = "specifiers" in node && node.specifiers.length > 0;
+        const onlyNames = "specifiers" in node && Boolean(node.specifiers?.length);
         if (tokens.length === 0 || onlyNames || onlyServes(tokens)) return [];
         return { start: node.start!, end: node.end!, tokens, sets: namesSetBy(childOf(rootOf(file), node)) };
       });
