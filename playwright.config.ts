@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./scripts/chromium.js";
+import { findChromium, findEngines } from "./scripts/browsers.js";
 
 // The commands that tests start must not depend on an Airflow that happens to be named.
 process.env.DAGWRIGHT_PYTHON = "";
@@ -18,6 +18,17 @@ export default defineConfig({
   retries: 1,
   timeout: 120_000,
   expect: { timeout: 20_000 },
+  projects: [
+    { name: "ide", testIgnore: "engines/**" },
+    ...Object.keys(findEngines()).map((name) => ({
+      name,
+      testDir: "e2e/engines",
+      workers: 1,
+      // These browsers draw without a GPU, and each test starts with nothing cached.
+      timeout: 240_000,
+      expect: { timeout: 90_000, toPass: { timeout: 90_000 } },
+    })),
+  ],
   use: {
     baseURL: `http://127.0.0.1:${port}/ide/`,
     viewport: { width: 1280, height: 720 },

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { type Browser, chromium, type Page } from "@playwright/test";
-import { findChromium } from "../scripts/chromium.js";
+import { findChromium } from "../scripts/browsers.js";
 
 /** Runs `work` on a page of a browser of its own, so that nothing is left from an earlier measurement. */
 export async function withPage<T>(work: (page: Page, browser: Browser) => Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
-import { createServer } from "node:http";
 import { dagFile, expect, test } from "./ide.ts";
+import { expectIsolation } from "./isolation.ts";
 
 const GOOD = 'const a = dag.task("a", async () => 1)();';
 
@@ -66,40 +66,9 @@ test("code that was running when the page died is not run again unasked", async 
   await expect(ide.task("total")).toBeVisible();
 });
 
-test("sandboxed code reaches neither the app's storage nor a server", async ({ ide, page }) => {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request.url);
-    response.writeHead(200, { "access-control-allow-origin": "*" }).end();
-  });
-  server.on("upgrade", (request, socket) => requests.push(request.url) && socket.destroy());
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  const url = `http://127.0.0.1:${server.address().port}`;
-  await page.evaluate((control) => fetch(control), `${url}/from-the-page`);
-
-  // Through the worker's own global, past whatever the SDK's stand-ins would refuse.
-  const attempts = `
-const real: any = (() => {}).constructor("return this")();
-const get = (url: string) => { const request = new real.XMLHttpRequest(); request.open("GET", url, false); request.send(); };
-const attempts = {
-  request: () => get("${url}/request"),
-  script: () => real.importScripts("${url}/script"),
-  database: () => real.indexedDB.open("dagwright"),
-  cache: () => real.caches.keys(),
-};
-try { real.fetch("${url}/fetch").catch(() => {}); new real.WebSocket("${url.replace("http", "ws")}/socket"); } catch {}
-for (const [name, attempt] of Object.entries(attempts)) {
-  let outcome = "allowed";
-  try { attempt(); } catch { outcome = "refused"; }
-  dag.task(name + "_" + outcome, async () => {})();
-}
-dag.task("origin_" + String(real.origin).replace(/\\W/g, ""), async () => {})();`;
-  await ide.write(dagFile(attempts));
-  await expect(ide.task("origin_null")).toBeVisible();
-  for (const name of ["request", "script", "database", "cache"])
-    await expect(ide.task(`${name}_refused`)).toBeVisible();
-  await page.evaluate((control) => fetch(control), `${url}/afterwards`);
-  server.closeAllConnections();
-  server.close();
-  expect(requests).toEqual(["/from-the-page", "/afterwards"]);
-});
+test("sandboxed code reaches no server, no storage and not the page", ({ ide, page }) =>
+  expectIsolation({
+    evaluate: (script) => page.evaluate(script),
+    write: (text) => ide.write(text),
+    type: (keys) => page.keyboard.type(keys),
+  }));

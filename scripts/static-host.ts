@@ -17,9 +17,10 @@ const TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
 };
 
+const packed = new Map<string, Buffer>();
+
 /** Serves a folder on loopback until this process ends, and returns its URL. */
-export async function serve(folder: string, port = 0): Promise<string> {
-  const packed = new Map<string, Buffer>();
+export async function serve(folder: string, port = 0, headers: Record<string, string> = {}): Promise<string> {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url!, "http://localhost");
     if (!pathname.startsWith(BASE)) return response.writeHead(404).end();
@@ -30,7 +31,9 @@ export async function serve(folder: string, port = 0): Promise<string> {
       return response.writeHead(404).end();
     }
     const type = TYPES[extname(file)] ?? "application/octet-stream";
-    response.writeHead(200, { "content-type": type, "content-encoding": "gzip" }).end(packed.get(file));
+    response
+      .writeHead(200, { ...headers, "content-type": type, "content-encoding": "gzip" })
+      .end(packed.get(file));
   });
   await new Promise<void>((listening, failed) =>
     server.listen(port, "127.0.0.1", listening).on("error", failed).unref(),
