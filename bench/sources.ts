@@ -1,6 +1,6 @@
 // A shape as Dag source, in the three ways that large Dags are written.
 
-import { addUnder } from "../core/lists-by-key.ts";
+import { groupBy } from "../core/lists-by-key.ts";
 import type { Shape } from "./shapes.ts";
 
 export const SOURCE_STYLES = ["loop", "written out", "100 files"] as const;
@@ -22,9 +22,7 @@ function groupLines({ groups }: Shape): string[] {
 }
 
 function incoming<E extends { to: string }>(edges: E[]): Map<string, E[]> {
-  const byTarget = new Map<string, E[]>();
-  for (const edge of edges) addUnder(byTarget, edge.to, edge);
-  return byTarget;
+  return groupBy(edges, (edge) => edge.to);
 }
 
 /** For each task, its statements and the names that they use. */

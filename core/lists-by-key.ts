@@ -4,3 +4,10 @@ export function addUnder<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Ite
   if (list) list.push(item);
   else lists.set(key, [item]);
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const lists = new Map<Key, Item[]>();
+  for (const item of items) addUnder(lists, keyOf(item), item);
+  return lists;
+}

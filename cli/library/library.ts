@@ -1,9 +1,10 @@
 // `import { simulate } from "dagwright"`.
 
 import { fileURLToPath } from "node:url";
+import { groupBy } from "../../core/lists-by-key.ts";
 import { mostTelling } from "../../core/runs/states.ts";
 import type { TaskReport } from "../../core/simulator/report.ts";
-import { instancesByTask, resultOf } from "../../core/simulator/scenario/expectations.ts";
+import { resultOf } from "../../core/simulator/scenario/expectations.ts";
 import { parseScenario } from "../../core/simulator/scenario/parse.ts";
 import { suggest } from "../../core/simulator/scenario/pieces.ts";
 import type * as own from "../../core/simulator/scenario/schema.ts";
@@ -71,6 +72,7 @@ export async function simulate(
   const { ok, runs, message } = outcome;
   const [first] = runs;
   if (!first) throw new Error(message);
-  const tasks = Array.from(instancesByTask(first.tasks), ([id, instances]) => [id, taskOf(instances)]);
+  const byTask = groupBy(first.tasks, ({ id }) => id);
+  const tasks = Array.from(byTask, ([id, instances]) => [id, taskOf(instances)]);
   return { ok, failures: failuresOf(outcome), state: first.state, tasks: Object.fromEntries(tasks), runs };
 }

@@ -1,4 +1,5 @@
 import type { Function as FunctionNode, Node, ObjectProperty } from "@babel/types";
+import { cached, memoized } from "../cached.ts";
 import type { DagGraph, Site, Task, Trace } from "../graph/graph.ts";
 import { placeOfTrace } from "../graph/trace.ts";
 import { LIMITS } from "../limits.ts";
@@ -12,7 +13,10 @@ import { type ParsedFile, parseFile, placeOf } from "../source/parse.ts";
 import type { Place } from "../source/source-error.ts";
 import { forEachChild, isFunction, keyName } from "../source/walk.ts";
 
-const nodesBySpan = new WeakMap<CompiledBlock, Map<number, Node>>();
+const nodesBySpan = memoized(
+  ({ calls, functions }: CompiledBlock): Map<number, Node> =>
+    new Map([...calls, ...functions].map((node) => [spanKey(node.start!, node.end!), node])),
+);
 
 const spanKey = (start: number, end: number): number => start * (LIMITS.fileBytes + 1) + end;
 
@@ -145,8 +149,7 @@ export class DagSource {
   endingOf({ kind, handlers: [site] }: Task): "returns-nothing" | "throws" | undefined {
     if (kind === "trigger") return "returns-nothing";
     if (kind !== "handler" || site === undefined) return undefined;
-    if (!this.#endings.has(site)) this.#endings.set(site, this.#readEnding(site));
-    return this.#endings.get(site);
+    return cached(this.#endings, site, () => this.#readEnding(site));
   }
 
   #readEnding(site: number): ReturnType<DagSource["endingOf"]> {
@@ -163,11 +166,10 @@ export class DagSource {
   }
 
   #moduleAt(path: string): CompiledModule | undefined {
-    if (!this.#modules.has(path)) {
+    return cached(this.#modules, path, () => {
       const text = isScript(path) ? this.#files.get(path) : undefined;
-      this.#modules.set(path, text === undefined ? undefined : compileModule(path, text));
-    }
-    return this.#modules.get(path);
+      return text === undefined ? undefined : compileModule(path, text);
+    });
   }
 
   /** The node has its block's offsets. */
@@ -180,11 +182,7 @@ export class DagSource {
     const { file } = module;
     const at = file.blockAt(site.start);
     const [block, { shift }] = [module.blocks[at]!, file.blocks[at]!];
-    if (!nodesBySpan.has(block)) {
-      const nodes = [...block.calls, ...block.functions];
-      nodesBySpan.set(block, new Map(nodes.map((node) => [spanKey(node.start!, node.end!), node])));
-    }
-    const node = nodesBySpan.get(block)!.get(spanKey(site.start - shift, site.end - shift)) as N | undefined;
+    const node = nodesBySpan(block).get(spanKey(site.start - shift, site.end - shift)) as N | undefined;
     return node && { file, node, shift };
   }
 }

@@ -2,6 +2,7 @@
 
 import type { Node } from "@babel/types";
 import { dirname, join } from "pathe";
+import { memoized } from "../cached.ts";
 import type { Problem } from "../graph/problem.ts";
 import { reachableFrom } from "../project/entries.ts";
 import type { Files } from "../project/project.ts";
@@ -46,21 +47,16 @@ function collect(node: Node, uses: Use[]): Use[] {
   return uses;
 }
 
-const usesByBlock = new WeakMap<Block, Use[]>();
+const usesOf = memoized(({ statements }: Block): Use[] => statements.flatMap((each) => collect(each, [])));
 
 function usesIn(files: Files, script: string): { at: Place; path?: string }[] {
   try {
     const text = files.get(script) ?? "";
     if (!MAY_LOCATE.test(text)) return [];
     const file = parseFile(script, text);
-    return file.blocks.flatMap(({ block, shift }) => {
-      if (!usesByBlock.has(block))
-        usesByBlock.set(
-          block,
-          block.statements.flatMap((statement) => collect(statement, [])),
-        );
-      return usesByBlock.get(block)!.map(({ node, path }) => ({ at: placeOf(file, node, shift), path }));
-    });
+    return file.blocks.flatMap(({ block, shift }) =>
+      usesOf(block).map(({ node, path }) => ({ at: placeOf(file, node, shift), path })),
+    );
   } catch (error) {
     // Running the file reports it.
     if (error instanceof SourceError) return [];

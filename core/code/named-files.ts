@@ -2,7 +2,8 @@
 
 import { basename, dirname, join } from "pathe";
 import { parseAllDocuments } from "yaml";
-import { addUnder } from "../lists-by-key.ts";
+import { cached, memoized } from "../cached.ts";
+import { groupBy } from "../lists-by-key.ts";
 import { parseJsonFile } from "../project/json-file.ts";
 import { placeOf } from "../project/listing.ts";
 import { type Files, unlessUnreadable } from "../project/project.ts";
@@ -46,17 +47,14 @@ function pieceOf(file: string, text: string): Piece {
   };
 }
 
-const known = new WeakMap<Files, Map<string, Piece | undefined>>();
+const piecesOf = memoized((_: Files) => new Map<string, Piece | undefined>());
 
 /** Undefined if there is no such text file. */
 export function filePiece(files: Files, path: string): Piece | undefined {
-  if (!known.has(files)) known.set(files, new Map());
-  const pieces = known.get(files)!;
-  if (!pieces.has(path)) {
+  return cached(piecesOf(files), path, () => {
     const text = unlessUnreadable(() => files.get(path));
-    pieces.set(path, text === undefined ? undefined : pieceOf(path, text));
-  }
-  return pieces.get(path);
+    return text === undefined ? undefined : pieceOf(path, text);
+  });
 }
 
 /** The file that a string in `from` names: from there or a folder above, up to the project's root. */
@@ -72,18 +70,15 @@ export function fileNamed(files: Files, name: string, from: string): Piece | und
   return undefined;
 }
 
-const listings = new WeakMap<Files, Map<string, string[]>>();
+const pathsByName = memoized((files: Files) =>
+  groupBy(unlessUnreadable(() => files.keys()) ?? [], (path) => basename(path)),
+);
 
 /** A Dag may have any folder on its `template_searchpath`, so a template that is not beside it is each file of that name. */
 export function templatesNamed(files: Files, name: string, entry: string): Piece[] {
   const near = fileNamed(files, name, entry);
   if (near || !FILE_NAME.test(name)) return near ? [near] : [];
-  if (!listings.has(files)) {
-    const byName = new Map<string, string[]>();
-    for (const path of unlessUnreadable(() => files.keys()) ?? []) addUnder(byName, basename(path), path);
-    listings.set(files, byName);
-  }
-  const paths = listings.get(files)!.get(basename(name)) ?? [];
+  const paths = pathsByName(files).get(basename(name)) ?? [];
   return paths
     .filter((path) => path.endsWith(join("/", name)))
     .flatMap((path) => filePiece(files, path) ?? []);

@@ -1,5 +1,6 @@
 // What the reader of a language hands over: syntax as tokens, in which a name from outside is a reference.
 
+import { memoized } from "../cached.ts";
 import type { Evaluation, Task, Trace } from "../graph/graph.ts";
 import type { Files } from "../project/project.ts";
 import type { Span } from "../source/text-edit.ts";
@@ -54,29 +55,28 @@ export type CodeReader = (task: Task, lookup: Lookup) => Found[];
 /** Matches the token of a task, a group or a Dag. How one is declared is among the facts, and is not code. */
 export const DECLARED = /‹[^›]*›/g;
 
-const declaringSites = new WeakMap<Evaluation, Map<string, string>>();
+const declaringSites = memoized((evaluation: Evaluation): Map<string, string> => {
+  const ids = new Map<number, string>();
+  for (const { tasks } of evaluation.dags)
+    for (const { id, called, declared } of tasks)
+      for (const site of [...(called ?? []), ...declared])
+        ids.set(site, (ids.get(site) ?? id) === id ? id : "");
+  const others = evaluation.dags.flatMap(({ declared, groups, declaredEdges }) => [
+    ...declared,
+    ...groups.flatMap((group) => group.declared),
+    ...declaredEdges.flatMap(({ drawn }) => drawn.flat()),
+  ]);
+  const tokens = new Map<string, string>();
+  for (const index of [...others, ...ids.keys()]) {
+    const site = evaluation.sites[index]!;
+    tokens.set(`${site.end} ${site.file}`, `‹${ids.get(index) ?? ""}›`);
+  }
+  return tokens;
+});
 
 /** The token for a call that ends here, if it declares anything. */
 export function declaredAt(evaluation: Evaluation, file: string, end: number): string | undefined {
-  if (!declaringSites.has(evaluation)) {
-    const ids = new Map<number, string>();
-    for (const { tasks } of evaluation.dags)
-      for (const { id, called, declared } of tasks)
-        for (const site of [...(called ?? []), ...declared])
-          ids.set(site, (ids.get(site) ?? id) === id ? id : "");
-    const others = evaluation.dags.flatMap(({ declared, groups, declaredEdges }) => [
-      ...declared,
-      ...groups.flatMap((group) => group.declared),
-      ...declaredEdges.flatMap(({ drawn }) => drawn.flat()),
-    ]);
-    const tokens = new Map<string, string>();
-    for (const index of [...others, ...ids.keys()]) {
-      const site = evaluation.sites[index]!;
-      tokens.set(`${site.end} ${site.file}`, `‹${ids.get(index) ?? ""}›`);
-    }
-    declaringSites.set(evaluation, tokens);
-  }
-  return declaringSites.get(evaluation)!.get(`${end} ${file}`);
+  return declaringSites(evaluation).get(`${end} ${file}`);
 }
 
 /** The text of a token that is a string. */

@@ -1,13 +1,12 @@
 // Finds the row of a table that a task is made from, by the strings that spell a part of its id.
 
+import { memoized } from "../cached.ts";
 import { type Piece, stringIn } from "./pieces.ts";
 
 /** Words of an id past this many are not tried as the first or last of a row's name. */
 const MOST_WORDS = 12;
 
 type Index = Map<string, { depth: number; rows: Set<Piece> }>;
-
-const indexes = new WeakMap<Piece, Index>();
 
 const folded = (text: string): string =>
   text
@@ -16,7 +15,7 @@ const folded = (text: string): string =>
     .trim();
 
 /** A row that has a string near its top is named by it. One that has it further down only refers to that row. */
-function indexOf(table: Piece): Index {
+const indexOf = memoized((table: Piece): Index => {
   const index: Index = new Map();
   for (const row of table.rows?.() ?? []) {
     let depth = 0;
@@ -29,13 +28,12 @@ function indexOf(table: Piece): Index {
     }
   }
   return index;
-}
+});
 
 /** The rows that spell the longest run of words in an id. There are several only if they spell it equally well. */
 export function rowsFor(table: Piece, id: string): Piece[] {
   if (!table.rows) return [];
-  if (!indexes.has(table)) indexes.set(table, indexOf(table));
-  const index = indexes.get(table)!;
+  const index = indexOf(table);
   const words = folded(id).split(" ").slice(-MOST_WORDS);
   for (let length = words.length; length > 0; length--) {
     const runs = words.slice(length - 1).map((_, at) => words.slice(at, at + length).join(" "));

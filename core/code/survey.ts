@@ -2,6 +2,7 @@
 
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
+import { cached } from "../cached.ts";
 import type { DagGraph, Task } from "../graph/graph.ts";
 import { unlessUnreadable } from "../project/project.ts";
 import { filePiece } from "./named-files.ts";
@@ -80,8 +81,7 @@ function spellingsOf({ statements, variables }: FileTokens, wasRun: boolean): st
   const numbers = new Map<string, number>();
   const unnamed = statements.flat().map((token, at, all) => {
     if (!variables.has(token) || /^(?:property|attr|arg):$/.test(all[at - 1]!)) return token;
-    if (!numbers.has(token)) numbers.set(token, numbers.size);
-    return `•${numbers.get(token)}`;
+    return `•${cached(numbers, token, () => numbers.size)}`;
   });
   return [texts.join("\n"), texts.toSorted().join("\n"), unnamed.join(" ")];
 }
@@ -95,11 +95,8 @@ export function surveyOf(
   const parts: SurveyedPart[] = [];
   const [indexes, digests] = [new Map<string, number>(), new Map<string, string>()];
   const indexOf = ({ name, file, start, end, via, fingerprint: whole }: CodePart): number => {
-    if (!digests.has(whole)) digests.set(whole, digest(whole));
-    const part = { name, file, start, end, via, fingerprint: digests.get(whole)! };
-    const key = JSON.stringify(part);
-    if (!indexes.has(key)) indexes.set(key, parts.push(part) - 1);
-    return indexes.get(key)!;
+    const part = { name, file, start, end, via, fingerprint: cached(digests, whole, () => digest(whole)) };
+    return cached(indexes, JSON.stringify(part), () => parts.push(part) - 1);
   };
   const written = (read: TaskCode, argument?: string): SurveyedCode => ({
     ...read,

@@ -1,5 +1,6 @@
 // A task's code: its body, and all of the project's that the body names. It is read on demand, and is in no Dag.
 
+import { cached } from "../cached.ts";
 import type { DagGraph, JsonValue, Task } from "../graph/graph.ts";
 import type { Language } from "../graph/language.ts";
 import type { Span } from "../source/text-edit.ts";
@@ -71,8 +72,7 @@ export class ProjectCode {
   }
 
   of(dag: DagGraph, task: Task): TaskCode {
-    if (!this.#tasks.has(task)) this.#tasks.set(task, this.from(this.#rootOf(dag, task), task));
-    return this.#tasks.get(task)!;
+    return cached(this.#tasks, task, () => this.from(this.#rootOf(dag, task), task));
   }
 
   /** All that some code of a task or Dag names. */
@@ -95,8 +95,7 @@ export class ProjectCode {
     const take = (reading: Reading): void => {
       gaps.push(...reading.gaps);
       for (const piece of reading.next) {
-        if (!numbers.has(piece)) numbers.set(piece, numbers.size);
-        wiring.push(numbers.get(piece)!);
+        wiring.push(cached(numbers, piece, () => numbers.size));
       }
     };
     take(start);
@@ -137,14 +136,10 @@ export class ProjectCode {
 
   #isTable(piece: Piece): boolean {
     if (!piece.rows) return false;
-    if (!this.#tables.has(piece)) {
+    return cached(this.#tables, piece, () => {
       const hasRow = (task: Task): boolean => this.#isRepeated(task) && rowsFor(piece, task.id).length > 0;
-      this.#tables.set(
-        piece,
-        this.#version.evaluation.dags.some(({ tasks }) => tasks.some(hasRow)),
-      );
-    }
-    return this.#tables.get(piece)!;
+      return this.#version.evaluation.dags.some(({ tasks }) => tasks.some(hasRow));
+    });
   }
 
   #read(piece: Piece, task: Owner, loop: { isInside: boolean }): Reading {

@@ -1,6 +1,7 @@
 // Connections and Variables in TypeScript. A name is followed through constants and the parameters of helpers.
 
 import type { Function as FunctionNode, Node } from "@babel/types";
+import { cached } from "../cached.ts";
 import { addUnder } from "../lists-by-key.ts";
 import { boundNames, unexported } from "../source/bindings.ts";
 import { isFunction, keyName } from "../source/walk.ts";
@@ -44,11 +45,10 @@ class Follower {
 
   valuesOf(node: Node | null | undefined, steps = 0): Values {
     if (!node || steps > MOST_STEPS) return [undefined];
-    if (!this.#followed.has(node)) {
+    return cached(this.#followed, node, () => {
       const values = [...new Set(this.#follow(node, steps + 1))];
-      this.#followed.set(node, values.length > MOST_VALUES ? [undefined] : values);
-    }
-    return this.#followed.get(node)!;
+      return values.length > MOST_VALUES ? [undefined] : values;
+    });
   }
 
   #follow(node: Node, steps: number): Values {

@@ -1,6 +1,7 @@
 // Accounts for a real run by the simulator's rules. The run is written into a simulator's database in the
 // order in which it happened, and at each verdict of the real scheduler ours is asked for its own.
 
+import { cached } from "../cached.ts";
 import type { DagGraph } from "../graph/graph.ts";
 import { formatCount } from "../limits.ts";
 import { addUnder } from "../lists-by-key.ts";
@@ -230,9 +231,9 @@ export class Account {
       .get(row.taskId)
       ?.find(({ id }) => [-1, row.mapIndex].includes(world.instance(id).mapIndex));
     if (!decider) return undefined;
-    if (!this.#choices.has(decider.id))
-      this.#choices.set(decider.id, notChosen(world, world.instance(decider.id), decider.skipped, false));
-    return this.#choices.get(decider.id);
+    return cached(this.#choices, decider.id, () =>
+      notChosen(world, world.instance(decider.id), decider.skipped, false),
+    );
   }
 
   /** What accounts for the real state of an instance that did not come into it by a try, as things stand. */

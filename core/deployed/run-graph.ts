@@ -4,7 +4,7 @@ import { RETURN_KEY, SKIP_KEY } from "../../sdk/runtime/messages.ts";
 import { isPlainObject } from "../../sdk/values.ts";
 import type { DagGraph, JsonValue, Task } from "../graph/graph.ts";
 import { topologyOf } from "../graph/topology.ts";
-import { addUnder } from "../lists-by-key.ts";
+import { groupBy } from "../lists-by-key.ts";
 import { isFailed, type TaskState } from "../runs/states.ts";
 import { bareTask } from "./rest/dag.ts";
 import { hasTry, type SeenInstance, type SeenRun } from "./seen-run.ts";
@@ -22,16 +22,10 @@ export function skippedBy({ row, values }: SeenInstance, dag: DagGraph): string[
 const lengthOf = (value: JsonValue | undefined): number | undefined =>
   typeof value === "object" && value !== null ? Object.keys(value).length : undefined;
 
-export function instancesByTask({ instances }: SeenRun): Map<string, SeenInstance[]> {
-  const byTask = new Map<string, SeenInstance[]>();
-  for (const each of instances) addUnder(byTask, each.row.taskId, each);
-  return byTask;
-}
-
 export function graphOfRun(seen: SeenRun): DagGraph {
   const { graph } = seen.dag;
   const { tasks: told, incoming, order } = topologyOf(graph);
-  const byTask = instancesByTask(seen);
+  const byTask = groupBy(seen.instances, ({ row }) => row.taskId);
   const upstreamOf = (id: string): string[] => (incoming.get(id) ?? []).map(({ from }) => from);
   const firstOf = (id: string): SeenInstance | undefined => byTask.get(id)?.[0];
   /** Whether a task ended in the way that would pass `state` on. */

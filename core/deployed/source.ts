@@ -3,6 +3,7 @@
 import { dequal } from "dequal";
 import { didYouMean } from "../../sdk/nearest.ts";
 import { RETURN_KEY } from "../../sdk/runtime/messages.ts";
+import { cached } from "../cached.ts";
 import type { DagGraph, JsonValue } from "../graph/graph.ts";
 import type { Why, WithReasons } from "../runs/extras.ts";
 import type { Instance, LogEntry, Run, XCom } from "../runs/source.ts";
@@ -276,8 +277,7 @@ export class DeployedRuns implements WithReasons {
     };
   }
 
-  readonly #idOf = ({ runId }: RealRun): number =>
-    this.#ids.get(runId) ?? this.#ids.set(runId, this.#ids.size).get(runId)!;
+  readonly #idOf = ({ runId }: RealRun): number => cached(this.#ids, runId, () => this.#ids.size);
 
   #account(run: number): Account | undefined {
     const held = this.#held.get(run);

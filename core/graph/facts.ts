@@ -1,5 +1,6 @@
 // What a Dag consists of. The proof of an edit and `diff` both compare this, and nothing else.
 
+import { cached } from "../cached.ts";
 import { canonical } from "./canonical.ts";
 import type { DagGraph, DeclaredEdge, JsonValue, Task } from "./graph.ts";
 
@@ -97,8 +98,7 @@ const known = new WeakMap<Declarations, Facts>();
 /** No Dag has no facts. The result is shared, and must not be changed. */
 export function factsOf(dag: Declarations | undefined): Facts {
   if (!dag) return new Map();
-  if (!known.has(dag)) known.set(dag, readFacts(dag));
-  return known.get(dag)!;
+  return cached(known, dag, () => readFacts(dag));
 }
 
 export function isSameValue(a: JsonValue | undefined, b: JsonValue | undefined): boolean {

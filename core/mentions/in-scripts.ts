@@ -1,6 +1,7 @@
 // Finds `getXCom` and `setXCom` in a handler, and in the project's functions that it calls.
 
 import type { CallExpression, Function as FunctionNode, Node } from "@babel/types";
+import { cached, memoized } from "../cached.ts";
 import type { Files } from "../project/project.ts";
 import type { Block } from "../source/blocks.ts";
 import type { ParsedFile } from "../source/parse.ts";
@@ -17,34 +18,25 @@ const ROLES = new Map<string | undefined, Mention["role"]>([
 /** Helpers are followed this many calls deep, and this many calls are looked at for one handler. */
 const MOST = { depth: 6, calls: 2_000 };
 
-const blocksWithXComs = new WeakMap<Block, boolean>();
+const usesXComs = memoized(({ source, from, to }: Block): boolean =>
+  /[gs]etXCom/.test(source.slice(from, to)),
+);
 
 function hasXComs({ blocks }: ParsedFile): boolean {
-  return blocks.some(({ block }) => {
-    if (!blocksWithXComs.has(block))
-      blocksWithXComs.set(block, /[gs]etXCom/.test(block.source.slice(block.from, block.to)));
-    return blocksWithXComs.get(block);
-  });
+  return blocks.some(({ block }) => usesXComs(block));
 }
-
-const callsByFunction = new WeakMap<FunctionNode, CallExpression[]>();
 
 /** Those of the functions within it too, which may be callbacks. */
-function callsIn(fn: FunctionNode): CallExpression[] {
-  let calls = callsByFunction.get(fn);
-  if (!calls) {
-    const found: CallExpression[] = [];
-    const visit = (node: Node): void => {
-      if (node.type === "CallExpression" || node.type === "OptionalCallExpression")
-        found.push(node as CallExpression);
-      forEachChild(node, visit);
-    };
-    visit(fn);
-    calls = found;
-    callsByFunction.set(fn, calls);
-  }
-  return calls;
-}
+const callsIn = memoized((fn: FunctionNode): CallExpression[] => {
+  const found: CallExpression[] = [];
+  const visit = (node: Node): void => {
+    if (node.type === "CallExpression" || node.type === "OptionalCallExpression")
+      found.push(node as CallExpression);
+    forEachChild(node, visit);
+  };
+  visit(fn);
+  return found;
+});
 
 const spanOf = ({ file, shift, node }: Expression): Span => ({
   file: file.path,
@@ -83,8 +75,7 @@ export class ScriptMentions {
 
   #search(fn: Expression<FunctionNode>, depth: number): Found[] {
     const found: Found[] = [];
-    if (!this.#idle.has(fn.file)) this.#idle.set(fn.file, new Set());
-    const idle = this.#idle.get(fn.file)!;
+    const idle = cached(this.#idle, fn.file, () => new Set());
     for (const call of callsIn(fn.node)) {
       if (this.#callsLeft-- < 0) break;
       const { callee, arguments: given } = call;

@@ -2,6 +2,7 @@
 // were parsed, so that a keystroke copies no tree.
 
 import type { Node } from "@babel/types";
+import { cached } from "../cached.ts";
 import { importedFile } from "../project/declared-inputs.ts";
 import type { Files } from "../project/project.ts";
 import { isPackageFile } from "../project/resolve.ts";
@@ -73,7 +74,7 @@ const localDeclarations = new WeakMap<Node, Declaration | undefined>();
 
 /** The declaration of an identifier within its own top-level statement. */
 function localDeclaration({ statements, node }: Expression, name: string): Declaration | undefined {
-  if (!localDeclarations.has(node)) {
+  return cached(localDeclarations, node, () => {
     let found: Declaration | undefined;
     const descend = (scope: Node): void => {
       if (scope.start! > node.start! || scope.end! < node.end!) return;
@@ -82,16 +83,15 @@ function localDeclaration({ statements, node }: Expression, name: string): Decla
       forEachChild(scope, descend);
     };
     statements.forEach(descend);
-    localDeclarations.set(node, found);
-  }
-  return localDeclarations.get(node);
+    return found;
+  });
 }
 
 const globalPaths = new WeakMap<Node, string | undefined>();
 
 /** The text of `a` or `a.b.c` where `a` is the module's own, and so means the same all over its file. */
 export function globalPath(around: Expression, node: Node): string | undefined {
-  if (!globalPaths.has(node)) {
+  return cached(globalPaths, node, () => {
     let path: string | undefined;
     if (node.type === "Identifier")
       path = localDeclaration({ ...around, node }, node.name) ? undefined : node.name;
@@ -99,9 +99,8 @@ export function globalPath(around: Expression, node: Node): string | undefined {
       const owner = globalPath(around, node.object);
       path = owner && `${owner}.${keyName(node.property)}`;
     }
-    globalPaths.set(node, path);
-  }
-  return globalPaths.get(node);
+    return path;
+  });
 }
 
 export class ScriptValues {

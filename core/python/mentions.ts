@@ -1,5 +1,6 @@
 // The ids that a Python Dag's tasks name: in their functions, their templates and their operators' arguments.
 
+import { cached } from "../cached.ts";
 import type { DagGraph, JsonValue, Site, Task } from "../graph/graph.ts";
 import { argumentMentions, guessWritten, stringsSpelling } from "../mentions/in-arguments.ts";
 import { pullsIn, pullsInTemplate, type Quoted } from "../mentions/in-templates.ts";
@@ -64,8 +65,7 @@ export function pythonMentions(
       if (file !== undefined) return { at: { file, start, end }, spellings: [{ file, start, end }] };
       return guessWritten(task, sites, sources, (path) => {
         const key = `${name} ${path}`;
-        if (!pulls.has(key)) pulls.set(key, pullsSpelling(path, textOf(path), name));
-        return pulls.get(key)!;
+        return cached(pulls, key, () => pullsSpelling(path, textOf(path), name));
       });
     },
   });

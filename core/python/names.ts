@@ -1,13 +1,12 @@
+import { cached } from "../cached.ts";
+
 /** It is asked for each option of each task. */
 const camelCases = new Map<string, string>();
 
 export function camelCase(name: string): string {
-  if (!camelCases.has(name))
-    camelCases.set(
-      name,
-      name.replace(/(?<=[^_])_+(.)/g, (_all, letter: string) => letter.toUpperCase()),
-    );
-  return camelCases.get(name)!;
+  return cached(camelCases, name, () =>
+    name.replace(/(?<=[^_])_+(.)/g, (_all, letter: string) => letter.toUpperCase()),
+  );
 }
 
 export function snakeCase(name: string): string {

@@ -1,4 +1,5 @@
 import { dirname, join } from "pathe";
+import { cached } from "../cached.ts";
 import type { JsonValue } from "../graph/graph.ts";
 import { PROJECT_ROOT } from "../project/listing.ts";
 import { type Files, unlessUnreadable } from "../project/project.ts";
@@ -30,13 +31,12 @@ export function templateFinder(
   const known = new Map<string, string[]>();
   return (field) => {
     if (!TEMPLATE_FILE.test(field)) return [];
-    if (!known.has(field)) {
+    return cached(known, field, () => {
       const found = new Set(find(field));
       for (const path of found)
         for (const [, name] of textOf(path)!.matchAll(INCLUDE))
           for (const each of find(name!)) found.add(each);
-      known.set(field, [...found]);
-    }
-    return known.get(field)!;
+      return [...found];
+    });
   };
 }

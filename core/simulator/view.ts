@@ -1,6 +1,7 @@
 import type { JsonValue } from "../../sdk/api/json.ts";
 import { RETURN_KEY } from "../../sdk/runtime/messages.ts";
 import type { DagGraph } from "../graph/graph.ts";
+import { addUnder } from "../lists-by-key.ts";
 import type {
   Bookmark,
   Changes,
@@ -132,8 +133,7 @@ export class View implements WithReasons, WithHistory, WithActions {
     for (; this.#indexed < events.length; this.#indexed++) {
       const event = events[this.#indexed]!;
       if (!("instance" in event)) continue;
-      if (!this.#eventsOf.has(event.instance)) this.#eventsOf.set(event.instance, []);
-      this.#eventsOf.get(event.instance)!.push(this.#indexed);
+      addUnder(this.#eventsOf, event.instance, this.#indexed);
     }
     return (this.#eventsOf.get(instance) ?? [])
       .filter(

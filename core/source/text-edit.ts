@@ -1,4 +1,4 @@
-import { addUnder } from "../lists-by-key.ts";
+import { groupBy } from "../lists-by-key.ts";
 
 /** Offsets are UTF-16 units into the file exactly as stored, BOM and CRs included. */
 export interface Span {
@@ -54,9 +54,7 @@ export function spliceBetween(old: string, text: string): Splice {
 }
 
 export function groupByFile<T extends { file: string }>(edits: readonly T[]): Map<string, T[]> {
-  const byFile = new Map<string, T[]>();
-  for (const edit of edits) addUnder(byFile, edit.file, edit);
-  return byFile;
+  return groupBy(edits, (edit) => edit.file);
 }
 
 /** The new text of each file that the edits touch. A file that does not exist starts empty. */

@@ -1,4 +1,5 @@
 import type TypeScript from "typescript";
+import { cached } from "../cached.ts";
 import { addUnder } from "../lists-by-key.ts";
 import type { Span } from "../source/text-edit.ts";
 
@@ -34,9 +35,7 @@ export function nodeAt(
 ): CallOrFunction | undefined {
   const source = site && program.getSourceFile(fileNameOf(site.file));
   if (!source) return undefined;
-  if (!nodesByEnd.has(source)) nodesByEnd.set(source, indexNodes(ts, source));
-  return nodesByEnd
-    .get(source)!
+  return cached(nodesByEnd, source, () => indexNodes(ts, source))
     .get(site.end)
     ?.findLast((node) => node.pos <= site.start);
 }

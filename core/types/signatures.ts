@@ -1,5 +1,6 @@
 import type { Signature, Type, TypeChecker, TypeReference } from "typescript";
 import { foldName } from "../../sdk/fold-name.ts";
+import { cached } from "../cached.ts";
 import type { Site, Task } from "../graph/graph.ts";
 import { type Compiled, nodeAt } from "./compiled.ts";
 
@@ -42,8 +43,7 @@ export function signatureReader(compiled: Compiled, sites: Site[]): (task: Task)
   }
 
   function endsAt(site: number): Ends {
-    if (!endsBySite.has(site)) endsBySite.set(site, readEnds(sites[site]));
-    return endsBySite.get(site)!;
+    return cached(endsBySite, site, () => readEnds(sites[site]));
   }
 
   const saysSomething = (type: Type | undefined): boolean =>

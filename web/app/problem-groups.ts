@@ -1,5 +1,5 @@
 import type { Problem } from "../../core/graph/problem.ts";
-import { addUnder } from "../../core/lists-by-key.ts";
+import { groupBy } from "../../core/lists-by-key.ts";
 import type { ProblemFilter } from "../state/problem-filter.ts";
 import { wordSearch } from "../ui/word-search.ts";
 
@@ -16,7 +16,6 @@ export function holdingText(problems: Problem[], text: string): Problem[] {
 
 /** Given problems that come worst first, so do the groups. */
 export function groupProblems(problems: Problem[], by: ProblemFilter["groupBy"]): ProblemGroup[] {
-  const groups = new Map<string, Problem[]>();
-  for (const problem of problems) addUnder(groups, problem[by], problem);
+  const groups = groupBy(problems, (problem) => problem[by]);
   return Array.from(groups, ([name, problems]) => ({ name, problems }));
 }

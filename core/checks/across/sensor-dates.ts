@@ -1,5 +1,6 @@
 // A sensor looks for the one run whose logical date is its own, less its `execution_delta`.
 
+import { cached } from "../../cached.ts";
 import type { DagGraph } from "../../graph/graph.ts";
 import { awaitedDelta } from "../../graph/links.ts";
 import { topologyOf } from "../../graph/topology.ts";
@@ -37,8 +38,7 @@ const misses = new Map<string, Miss>();
 function recallMiss(...question: Parameters<typeof findMiss>): Miss {
   const key = JSON.stringify(question);
   if (misses.size > MOST_REMEMBERED) misses.clear();
-  if (!misses.has(key)) misses.set(key, findMiss(...question));
-  return misses.get(key);
+  return cached(misses, key, () => findMiss(...question));
 }
 
 const clockOf = (time: number): string => new Date(time).toISOString().slice(11, 16);

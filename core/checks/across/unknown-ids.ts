@@ -2,6 +2,7 @@
 
 import { closest } from "fastest-levenshtein";
 import { nearest } from "../../../sdk/nearest.ts";
+import { cached } from "../../cached.ts";
 import type { DagGraph, Evaluation } from "../../graph/graph.ts";
 import type { Fix } from "../../graph/problem.ts";
 import { reach } from "../../graph/topology.ts";
@@ -62,9 +63,8 @@ export const unknownTaskId: ProjectCheck = {
     const isUnknown = ({ dag: dagId, id }: Mention): boolean => {
       const dag = whole.get(dagId);
       if (!dag || !id) return false;
-      if (!idsByDag.has(dag))
-        idsByDag.set(dag, new Set([...dag.tasks, ...dag.groups].map((each) => each.id)));
-      return !isAmong(id, idsByDag.get(dag)!);
+      const ids = cached(idsByDag, dag, () => new Set([...dag.tasks, ...dag.groups].map((each) => each.id)));
+      return !isAmong(id, ids);
     };
     const unknown = mentions.filter((each) => SENTENCES[each.role] && !each.mayBeUnused && isUnknown(each));
 

@@ -2,6 +2,7 @@
 // may succeed or fail, and a decider may make any of its choices.
 
 import { TASK_OPTIONS } from "../../../sdk/options.ts";
+import { memoized } from "../../cached.ts";
 import type { DagGraph, Edge, Task } from "../../graph/graph.ts";
 import { topologyOf } from "../../graph/topology.ts";
 import { type Decision, decisionsIn } from "./decisions.ts";
@@ -127,13 +128,8 @@ function analyse(dag: DagGraph): Flow {
   return { tasks, space };
 }
 
-const flows = new WeakMap<DagGraph, Flow>();
-
 /** It holds no tasks where there is nothing to find: every task runs, and every failure reaches a leaf. */
-export function flowOf(dag: DagGraph): Flow {
-  if (!flows.has(dag)) {
-    const isPlain = dag.tasks.every((task) => !task.branching && ruleOf(task) === DEFAULT_RULE);
-    flows.set(dag, isPlain || dag.cyclic ? { tasks: new Map(), space: new RunSpace() } : analyse(dag));
-  }
-  return flows.get(dag)!;
-}
+export const flowOf = memoized((dag: DagGraph): Flow => {
+  const isPlain = dag.tasks.every((task) => !task.branching && ruleOf(task) === DEFAULT_RULE);
+  return isPlain || dag.cyclic ? { tasks: new Map(), space: new RunSpace() } : analyse(dag);
+});

@@ -1,7 +1,8 @@
 // Which problems a change brings. A problem that has only moved is not new.
 
+import { cached } from "../../cached.ts";
 import type { Problem } from "../../graph/problem.ts";
-import { addUnder } from "../../lists-by-key.ts";
+import { groupBy } from "../../lists-by-key.ts";
 import { type Files, unlessUnreadable } from "../../project/project.ts";
 import { withoutCost } from "./shared.ts";
 
@@ -27,10 +28,9 @@ const victimsOf = ({ entries, dags, dag }: Problem): string[] =>
 
 function lineReader(files: Files): (problem: Problem) => string | undefined {
   const lines = new Map<string, string[]>();
-  return ({ file, line }) => {
-    if (!lines.has(file)) lines.set(file, (unlessUnreadable(() => files.get(file)) ?? "").split(/\r\n?|\n/));
-    return lines.get(file)![line - 1]?.replace(/\s/g, "");
-  };
+  const linesOf = (file: string): string[] =>
+    cached(lines, file, () => (unlessUnreadable(() => files.get(file)) ?? "").split(/\r\n?|\n/));
+  return ({ file, line }) => linesOf(file)[line - 1]?.replace(/\s/g, "");
 }
 
 /** Each old problem accounts for one of today's, so a second of a kind is new, as is one that reaches a further Dag. */
@@ -52,8 +52,7 @@ export function newProblems(before: Checked, after: Checked): Problem[] {
       const place = placeOf(problem, line);
       return place === undefined ? undefined : JSON.stringify([place, gistOf(problem)]);
     };
-    const byKey = new Map<string | undefined, Problem[]>();
-    for (const problem of old) addUnder(byKey, keyOf(problem, oldLine), problem);
+    const byKey = groupBy(old, (problem) => keyOf(problem, oldLine));
     byKey.delete(undefined);
     for (const problem of fresh) {
       const alike = byKey.get(keyOf(problem, newLine)) ?? [];

@@ -2,7 +2,7 @@
 
 import type { Evaluation } from "../../graph/graph.ts";
 import type { Problem } from "../../graph/problem.ts";
-import { addUnder } from "../../lists-by-key.ts";
+import { addUnder, groupBy } from "../../lists-by-key.ts";
 import { type Files, unlessUnreadable } from "../../project/project.ts";
 import { listOf } from "../../words.ts";
 
@@ -13,9 +13,7 @@ export function metBy(entry: string, problems: Problem[]): Problem[] {
 
 /** Of equal problems the last is kept, and speaks for the Dags and entries of all. */
 export function distinctProblems(problems: Problem[]): Problem[] {
-  const alike = new Map<string, Problem[]>();
-  for (const each of problems)
-    addUnder(alike, JSON.stringify([each.file, each.line, each.start, each.message]), each);
+  const alike = groupBy(problems, (each) => JSON.stringify([each.file, each.line, each.start, each.message]));
   return Array.from(alike.values(), (all) => {
     const last = all.at(-1)!;
     if (all.length === 1) return last;

@@ -1,5 +1,6 @@
 // What a project has asked not to be told. It changes reports alone: a Dag that does not load still does not run.
 
+import { cached } from "../../cached.ts";
 import type { Evaluation } from "../../graph/graph.ts";
 import type { Problem } from "../../graph/problem.ts";
 import { addUnder } from "../../lists-by-key.ts";
@@ -28,14 +29,10 @@ export function unsilenced(problems: Problem[], { ignored }: Evaluation, files: 
   const known = new Map<string, { lines: Lines; byCode: Map<string, number[]> } | undefined>();
   return problems.filter(({ code, file, line, end }) => {
     if (ignored?.includes(code)) return false;
-    if (!known.has(file)) {
+    const comments = cached(known, file, () => {
       const text = unlessUnreadable(() => files.get(file));
-      known.set(
-        file,
-        text?.includes(MARK) ? { lines: new Lines(text), byCode: silencedLines(text) } : undefined,
-      );
-    }
-    const comments = known.get(file);
+      return text?.includes(MARK) ? { lines: new Lines(text), byCode: silencedLines(text) } : undefined;
+    });
     if (!comments) return true;
     const last = end === undefined ? line : comments.lines.lineAt(end - 1);
     return !comments.byCode.get(code)?.some((each) => each === line || (line < each && each <= last));

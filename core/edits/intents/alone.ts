@@ -1,6 +1,6 @@
 // Changes one task of a loop, where the same change to all of them is seldom what is meant.
 
-import { addUnder } from "../../lists-by-key.ts";
+import { groupBy } from "../../lists-by-key.ts";
 import type { Draft } from "../draft.ts";
 import type { SingleIntent } from "../intent.ts";
 import { refuse } from "../outcome.ts";
@@ -81,9 +81,10 @@ export async function performAlone(plan: Plan, intent: SingleIntent): Promise<bo
 export async function removeByCall(plan: Plan, ids: string[]): Promise<boolean> {
   const { draft } = plan;
   if (!languageWriterOf(draft).spellForOneTurn || !ids.every((id) => draft.task(id))) return false;
-  const byCall = new Map<number, string[]>();
-  for (const id of ids.filter((each) => sharesItsCall(draft, each)))
-    addUnder(byCall, declaredAt(draft, id)[0]!, id);
+  const byCall = groupBy(
+    ids.filter((each) => sharesItsCall(draft, each)),
+    (id) => declaredAt(draft, id)[0]!,
+  );
   const sets = [...byCall.values(), ids.filter((id) => !sharesItsCall(draft, id))];
   const alone = new Plan(draft, true);
   for (const some of sets.filter(({ length }) => length > 0))

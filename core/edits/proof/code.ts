@@ -1,5 +1,6 @@
 // Holds an attempt to changing only the code that its steps may.
 
+import { cached } from "../../cached.ts";
 import { compareCode } from "../../code/compare-code.ts";
 import { DECLARED } from "../../code/pieces.ts";
 import { type CodePart, ProjectCode, type TaskCode } from "../../code/task-code.ts";
@@ -24,14 +25,13 @@ const CHANGE_IDS: StepType[] = ["rename-task", "rename-group", "move-nodes", "re
 const codeByRun = new WeakMap<Evaluation, ProjectCode>();
 
 export function projectCodeOf(draft: Draft): ProjectCode {
-  if (!codeByRun.has(draft.evaluation)) {
+  return cached(codeByRun, draft.evaluation, () => {
     const readers = Object.entries(draft.runner.writers.byLanguage).map(([language, writer]) => [
       language,
       writer.readCode(draft),
     ]);
-    codeByRun.set(draft.evaluation, new ProjectCode(draft, Object.fromEntries(readers)));
-  }
-  return codeByRun.get(draft.evaluation)!;
+    return new ProjectCode(draft, Object.fromEntries(readers));
+  });
 }
 
 const isInside = (edit: TextEdit, { file, start, end }: Span): boolean =>

@@ -2,7 +2,7 @@
 
 import type { DagGraph, JsonValue, Task } from "../../graph/graph.ts";
 import { topologyOf } from "../../graph/topology.ts";
-import { addUnder } from "../../lists-by-key.ts";
+import { addUnder, groupBy } from "../../lists-by-key.ts";
 import { pullsInTemplate } from "../../mentions/in-templates.ts";
 import { COMPUTED, type Mention, nameIn } from "../../mentions/mention.ts";
 import type { Draft } from "../draft.ts";
@@ -114,9 +114,7 @@ export function misdirected(changes: MentionChange[]): Mention | undefined {
 
 /** The Dags of `after` as if no mention had followed its id, so that comparing them shows all else. */
 export function dagsUnfollowed(before: Draft, after: Draft, changes: MentionChange[]): DagGraph[] {
-  const followed = new Map<string, MentionChange[]>();
-  for (const each of changes.filter(hasChanged))
-    addUnder(followed, idKey(each.now.by.dag, each.now.by.task), each);
+  const followed = groupBy(changes.filter(hasChanged), (each) => idKey(each.now.by.dag, each.now.by.task));
   if (followed.size === 0) return after.evaluation.dags;
   const dagsBefore = new Map(before.evaluation.dags.map((dag) => [dag.id, dag]));
   return after.evaluation.dags.map((dag) => ({

@@ -1,4 +1,5 @@
 import { fullId } from "../../../sdk/full-id.ts";
+import { cached } from "../../cached.ts";
 import {
   type DagGraph,
   type DeclaredEdge,
@@ -55,12 +56,11 @@ export function idsAfter(dag: DagShape, placements: Map<string, Placement>): Map
   const groups = new Map(dag.groups.map((group) => [group.id, group]));
   const ids = new Map<string, string>();
   function idOf(id: string, oldName: string, oldParent: string | null): string {
-    if (!ids.has(id)) {
+    return cached(ids, id, () => {
       const { name = oldName, parent = oldParent } = placements.get(id) ?? {};
       const group = parent === null ? undefined : groups.get(parent)!;
-      ids.set(id, fullId(group && { ...group, id: idOf(group.id, group.name, group.parent) }, name));
-    }
-    return ids.get(id)!;
+      return fullId(group && { ...group, id: idOf(group.id, group.name, group.parent) }, name);
+    });
   }
   for (const { id, name, parent } of dag.groups) idOf(id, name, parent);
   for (const { id, name, group } of dag.tasks) idOf(id, name, group);

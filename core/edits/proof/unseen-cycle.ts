@@ -1,6 +1,6 @@
 // An edge that is harmless here may close a cycle with those that only another environment draws.
 
-import { addUnder } from "../../lists-by-key.ts";
+import { addUnder, groupBy } from "../../lists-by-key.ts";
 import type { Step } from "../step.ts";
 import type { DagShape } from "./shape.ts";
 
@@ -65,8 +65,7 @@ export function culpritOfCycle<Code>(
   const added = steps.flatMap((step) => linksAddedBy(groups, step));
   const unseen = added.length > 0 ? findUnseen() : [];
   if (unseen.length === 0) return undefined;
-  const leaving = new Map<End, Link<Code>[]>();
-  for (const link of [...dag.declaredEdges, ...unseen]) addUnder(leaving, exitOf(groups, link.from), link);
+  const leaving = groupBy([...dag.declaredEdges, ...unseen], (link) => exitOf(groups, link.from));
   const kept = [...dag.groups, ...dag.tasks.map(({ id, group }) => ({ id, parent: group }))].flatMap(
     ({ id, parent }) => (parent === null || moved.has(id) ? [] : membership(groups, id, parent)),
   );

@@ -1,6 +1,6 @@
 // Adds entries to a list or map and takes them out, in the style of their siblings.
 
-import { addUnder } from "../../lists-by-key.ts";
+import { groupBy } from "../../lists-by-key.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
 import type { Entry, Extent, TableFile, Value } from "./values.ts";
 
@@ -172,8 +172,7 @@ function cutsIn(parent: Value, gone: Set<Entry>): Extent[] {
 
 /** Takes entries out with their commas, lines and comments. They may lie within each other, and in several files. */
 export function remove(entries: Entry[]): TextEdit[] {
-  const byParent = new Map<Value, Entry[]>();
-  for (const entry of new Set(entries)) addUnder(byParent, entry.parent, entry);
+  const byParent = groupBy(new Set(entries), (entry) => entry.parent);
   const edits = [...byParent].flatMap(([parent, gone]) => {
     if (gone.length === parent.entries.length) return emptied(parent);
     const cuts = cutsIn(parent, new Set(gone)).map((cut) => replace(parent.file, cut, ""));

@@ -1,5 +1,6 @@
 // Finds the row that a task or group comes from.
 
+import { cached } from "../../cached.ts";
 import type { Group, Task } from "../../graph/graph.ts";
 import { unlessUnreadable } from "../../project/project.ts";
 import { isPackageFile } from "../../project/resolve.ts";
@@ -147,8 +148,7 @@ export class Tables {
 
   /** The likeliest first: that of the table which accounts for most of the family. */
   rowsOf(id: string): Row[] {
-    if (!this.#rows.has(id)) this.#rows.set(id, this.isWrittenOut(id) ? [] : this.#search(id));
-    return this.#rows.get(id)!;
+    return cached(this.#rows, id, () => (this.isWrittenOut(id) ? [] : this.#search(id)));
   }
 
   /** What other rows may call a task or group. */

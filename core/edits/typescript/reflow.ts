@@ -1,4 +1,5 @@
 import type { Node } from "@babel/types";
+import { cached, memoized } from "../../cached.ts";
 import { overlay } from "../../project/project.ts";
 import { isScript } from "../../project/resolve.ts";
 import type { ParsedFile } from "../../source/parse.ts";
@@ -49,14 +50,14 @@ function widthOf({ text }: ParsedFile): number {
 }
 
 /** By path, for each plan: the settings are looked for in many folders. */
-const wrappings = new WeakMap<Draft, Map<string, Wrapping>>();
+const wrappingsIn = memoized((_: Draft) => new Map<string, Wrapping>());
 
 function wrappingOf({ start }: ScriptDraft, file: ParsedFile): Wrapping {
-  const known = wrappings.get(start) ?? new Map<string, Wrapping>();
-  wrappings.set(start, known);
-  if (!known.has(file.path))
-    known.set(file.path, configuredWrapping(start.files, file.path) ?? { width: widthOf(file), comma: "," });
-  return known.get(file.path)!;
+  return cached(
+    wrappingsIn(start),
+    file.path,
+    () => configuredWrapping(start.files, file.path) ?? { width: widthOf(file), comma: "," },
+  );
 }
 
 /** The gaps around the arguments of the call that declares a task, if each argument fits on a line. */

@@ -1,3 +1,4 @@
+import { cached, memoized } from "../../cached.ts";
 import type { Evaluation, Site, Trace } from "../../graph/graph.ts";
 import { type ParsedFile, parseFile } from "../../source/parse.ts";
 import { groupByFile } from "../../source/text-edit.ts";
@@ -15,13 +16,9 @@ let lastStart: { evaluation: Evaluation; reading: Reading } | undefined;
 
 /** A draft with the syntax trees of its scripts, which are parsed when they are first read. */
 export class ScriptDraft extends Draft {
-  static readonly #known = new WeakMap<Draft, ScriptDraft>();
   readonly #reading: Reading;
 
-  static of(draft: Draft): ScriptDraft {
-    if (!ScriptDraft.#known.has(draft)) ScriptDraft.#known.set(draft, new ScriptDraft(draft));
-    return ScriptDraft.#known.get(draft)!;
-  }
+  static readonly of = memoized((draft: Draft): ScriptDraft => new ScriptDraft(draft));
 
   private constructor({ runner, files, trial, evaluation, dagId, edits, start }: Draft) {
     super(runner, files, trial, dagId, edits, start);
@@ -31,8 +28,7 @@ export class ScriptDraft extends Draft {
 
   file(path: string): ParsedFile {
     const { files } = this.#reading;
-    if (!files.has(path)) files.set(path, parseFile(path, this.files.get(path) ?? ""));
-    return files.get(path)!;
+    return cached(files, path, () => parseFile(path, this.files.get(path) ?? ""));
   }
 
   spot(index: number): Spot {

@@ -1,5 +1,6 @@
 // Reads the code of Python tasks.
 
+import { cached } from "../../cached.ts";
 import {
   type CodeReader,
   declaredAt,
@@ -46,7 +47,7 @@ export class PythonCode implements Sources {
   }
 
   #index(path: string): FileIndex | undefined {
-    if (!this.#indexes.has(path)) {
+    return cached(this.#indexes, path, () => {
       let nodes: PyNode[] = [];
       try {
         if (isPython(path)) nodes = this.#source.nodesOf(path);
@@ -54,14 +55,14 @@ export class PythonCode implements Sources {
         // A module that only a task's body imports need not parse. It is reported as not followed.
       }
       const calls = nodes.filter(({ node }) => node === "Call");
-      const index = nodes[0] && {
-        module: nodes[0],
-        callsByEnd: new Map(calls.map((call) => [call.end, call])),
-        definitionsByStart: new Map(nodes.filter(isDefinition).map((each) => [startOf(each), each])),
-      };
-      this.#indexes.set(path, index);
-    }
-    return this.#indexes.get(path);
+      return (
+        nodes[0] && {
+          module: nodes[0],
+          callsByEnd: new Map(calls.map((call) => [call.end, call])),
+          definitionsByStart: new Map(nodes.filter(isDefinition).map((each) => [startOf(each), each])),
+        }
+      );
+    });
   }
 
   bodiesOf(task: Task, lookup: Lookup): Found[] {
@@ -115,18 +116,21 @@ export class PythonCode implements Sources {
   }
 
   #piece(node: PyNode): Piece {
-    let piece = this.#pieces.get(node);
-    if (!piece) {
+    return cached(this.#pieces, node, () => {
       const holder = node.parent?.targets?.[0] ?? node.parent?.target;
       const name = node.name ?? holder?.id ?? (node.parent ? "the value" : `the module ${node.file.path}`);
       const start = isDefinition(node) ? startOf(node) : node.start;
-      piece = { name, ...spanOf(node), start, tokens: tokensOf(node, (each) => this.#outside(each)) };
+      const piece: Piece = {
+        name,
+        ...spanOf(node),
+        start,
+        tokens: tokensOf(node, (each) => this.#outside(each)),
+      };
       if (node.elts) piece.rows = () => node.elts!.map((row) => this.#piece(row));
       else if (node.node === "Dict")
         piece.rows = () => node.values!.map((row, at) => this.#entry(node.keys![at], row));
-      this.#pieces.set(node, piece);
-    }
-    return piece;
+      return piece;
+    });
   }
 
   #entry(key: PyNode | null | undefined, value: PyNode): Piece {

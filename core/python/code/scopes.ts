@@ -1,5 +1,6 @@
 // Where Python looks a name up.
 
+import { memoized } from "../../cached.ts";
 import { addUnder } from "../../lists-by-key.ts";
 import { ancestry, type PyNode } from "../edits/syntax.ts";
 
@@ -35,26 +36,21 @@ function nameBoundBy(node: CodeNode): string | undefined {
   return node.node === "arg" ? node.arg : node.name;
 }
 
-const known = new WeakMap<PyNode, Map<string, PyNode[]>>();
-
 /** The nodes that give each name of a scope a value, in text order. Each `import *` is under "*". */
-export function bindersIn(scope: PyNode): Map<string, PyNode[]> {
-  if (!known.has(scope)) {
-    const binders = new Map<string, PyNode[]>();
-    const globals: string[] = [];
-    const visit = (node: PyNode): void => {
-      const name = nameBoundBy(node);
-      if (name !== undefined) addUnder(binders, name, node);
-      if (/^(?:Global|Nonlocal)$/.test(node.node))
-        globals.push(...(node as unknown as { names: string[] }).names);
-      if (!isScope(node)) node.children.forEach(visit);
-    };
-    scope.children.forEach(visit);
-    if (scope.parent) for (const name of globals) binders.delete(name);
-    known.set(scope, binders);
-  }
-  return known.get(scope)!;
-}
+export const bindersIn = memoized((scope: PyNode): Map<string, PyNode[]> => {
+  const binders = new Map<string, PyNode[]>();
+  const globals: string[] = [];
+  const visit = (node: PyNode): void => {
+    const name = nameBoundBy(node);
+    if (name !== undefined) addUnder(binders, name, node);
+    if (/^(?:Global|Nonlocal)$/.test(node.node))
+      globals.push(...(node as unknown as { names: string[] }).names);
+    if (!isScope(node)) node.children.forEach(visit);
+  };
+  scope.children.forEach(visit);
+  if (scope.parent) for (const name of globals) binders.delete(name);
+  return binders;
+});
 
 /** The scope that has the name which is read here. Methods do not see the names of their class. */
 export function scopeOfName(name: PyNode): PyNode | undefined {

@@ -1,5 +1,6 @@
 // A `>>` chain, or a call that is a chain by another spelling, and where an edge lies in it.
 
+import { cached } from "../../cached.ts";
 import type { DeclaredEdge } from "../../graph/graph.ts";
 import { denotes } from "./naming.ts";
 import { calleeName, type PyNode, type PythonDraft, statementOf, textOf } from "./syntax.ts";
@@ -95,10 +96,8 @@ export function cutsOf(
   site: PyNode,
 ): Cut[] {
   const fits = new Map<PyNode, number>();
-  const fit = (item: PyNode): number => {
-    if (!fits.has(item)) fits.set(item, Number(denotes(source, item, from) || denotes(source, item, to)));
-    return fits.get(item)!;
-  };
+  const fit = (item: PyNode): number =>
+    cached(fits, item, () => Number(denotes(source, item, from) || denotes(source, item, to)));
   const cuts = operands.flatMap((operand, after): Cut[] => {
     if (after === 0 || isLabel(operand) || (isShift(site) && site.right !== operand)) return [];
     const before = after - (after > 1 && isLabel(operands[after - 1]!) ? 2 : 1);

@@ -1,5 +1,7 @@
 // Which variable a name means, by Python's rules for functions and modules.
 
+import { cached, memoized } from "../../cached.ts";
+import { addUnder } from "../../lists-by-key.ts";
 import { ancestry, descendants, isFunction, type PyNode, statementOf } from "./syntax.ts";
 
 /** The name that a node binds: as a target, a parameter, a definition or an import. */
@@ -20,22 +22,17 @@ function scopesAround(node: PyNode): PyNode[] {
   );
 }
 
-const tables = new WeakMap<PyNode, Map<PyNode, Map<string, PyNode[]>>>();
-
-function tableOf(module: PyNode): Map<PyNode, Map<string, PyNode[]>> {
-  if (!tables.has(module)) {
-    const table = new Map<PyNode, Map<string, PyNode[]>>();
-    for (const node of descendants(module).sort((a, b) => a.start - b.start)) {
-      const name = boundName(node);
-      if (name === undefined) continue;
-      const [scope] = scopesAround(node) as [PyNode];
-      const names = table.get(scope) ?? new Map<string, PyNode[]>();
-      table.set(scope, names.set(name, [...(names.get(name) ?? []), node]));
-    }
-    tables.set(module, table);
+const tableOf = memoized((module: PyNode): Map<PyNode, Map<string, PyNode[]>> => {
+  const table = new Map<PyNode, Map<string, PyNode[]>>();
+  for (const node of descendants(module).sort((a, b) => a.start - b.start)) {
+    const name = boundName(node);
+    if (name === undefined) continue;
+    const [scope] = scopesAround(node) as [PyNode];
+    const names = cached(table, scope, () => new Map());
+    addUnder(names, name, node);
   }
-  return tables.get(module)!;
-}
+  return table;
+});
 
 /** What sets the variable that `name` means at a node, in the order of the text. */
 export function bindersOf(node: PyNode, name = node.id ?? boundName(node)!): PyNode[] {

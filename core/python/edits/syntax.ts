@@ -1,5 +1,6 @@
 // Python's own syntax tree, as `dagwright/host/syntax.py` hands it over, with offsets and parents added.
 
+import { cached } from "../../cached.ts";
 import type { Draft } from "../../edits/draft.ts";
 import { addUnder } from "../../lists-by-key.ts";
 import { isPython } from "../../project/paths.ts";
@@ -104,19 +105,17 @@ export class PythonDraft {
   }
 
   textOf(path: string): PythonText {
-    if (!this.#texts.has(path)) this.#texts.set(path, pythonText(path, this.draft.files.get(path)));
-    return this.#texts.get(path)!;
+    return cached(this.#texts, path, () => pythonText(path, this.draft.files.get(path)));
   }
 
   /** Parents first. */
   nodesOf(path: string): PyNode[] {
     const file = this.textOf(path);
-    if (!PythonDraft.#nodes.has(file)) {
+    return cached(PythonDraft.#nodes, file, () => {
       const all: PyNode[] = [];
       adopt(this.#parse(file.text) as Record<string, unknown>, file, undefined, all);
-      PythonDraft.#nodes.set(file, all);
-    }
-    return PythonDraft.#nodes.get(file)!;
+      return all;
+    });
   }
 
   /** Those at the top of a file. One that does not parse has none. */

@@ -1,6 +1,7 @@
 // Whether runs are what a scenario expects.
 
 import type { JsonValue } from "../../../sdk/api/json.ts";
+import { groupBy } from "../../lists-by-key.ts";
 import type { RunReport, TaskReport } from "../report.ts";
 import { lookUp } from "./look-up.ts";
 import { fits } from "./pattern.ts";
@@ -29,7 +30,7 @@ export function checkExpectations(scenario: Scenario, runs: readonly RunReport[]
         message: `Expected ${subject} to be ${wanted}${met ? "" : `, but ${actual}`}.`,
       };
     };
-    const tasks = instancesByTask(run?.tasks ?? []);
+    const tasks = groupBy(run?.tasks ?? [], ({ id }) => id);
     return [
       ...(expect?.state ? [compare(undefined, expect.state, run ? [run.state] : [])] : []),
       ...Object.entries(expect?.tasks ?? {}).map(([id, state]) =>
@@ -47,12 +48,6 @@ export function resultOf(instances: TaskReport[]): JsonValue | undefined {
   if (instances.length === 0 || instances.some(({ state }) => state !== "success")) return undefined;
   const values = instances.map(({ returnValue = null }) => returnValue);
   return instances[0]!.mapIndex < 0 ? values[0] : values;
-}
-
-export function instancesByTask(instances: TaskReport[]): Map<string, TaskReport[]> {
-  const tasks = new Map<string, TaskReport[]>(instances.map(({ id }) => [id, []]));
-  for (const instance of instances) tasks.get(instance.id)!.push(instance);
-  return tasks;
 }
 
 type Found = JsonValue | undefined;

@@ -1,5 +1,6 @@
 // Which of a scenario's answers a request gets.
 
+import { memoized } from "../../cached.ts";
 import { fits } from "./pattern.ts";
 import type { HttpAnswer } from "./schema.ts";
 
@@ -23,14 +24,8 @@ export interface HttpExchange {
   unanswered?: string;
 }
 
-const spellings = new WeakMap<HttpAnswer, string>();
-
 /** As `fetch` spells a URL: with a path, a host in lower case, and spaces escaped. */
-function spelledUrl(answer: HttpAnswer): string {
-  const { url } = answer;
-  if (!spellings.has(answer)) spellings.set(answer, URL.canParse(url) ? new URL(url).href : url);
-  return spellings.get(answer)!;
-}
+const spelledUrl = memoized(({ url }: HttpAnswer): string => (URL.canParse(url) ? new URL(url).href : url));
 
 /** The first answer that matches and is not used up, by its index. `uses` says how often one has been given. */
 export function answerTo(

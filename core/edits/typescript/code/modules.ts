@@ -1,6 +1,7 @@
 // Follows imports and re-exports.
 
 import type { Node } from "@babel/types";
+import { memoized } from "../../../cached.ts";
 import { filePiece } from "../../../code/named-files.ts";
 import type { Found } from "../../../code/pieces.ts";
 import type { Files } from "../../../project/project.ts";
@@ -38,23 +39,18 @@ export function imported(
   return found ?? data ?? { unfollowed: `${name} of "${specifier}" in ${from.path}` };
 }
 
-const exportLists = new WeakMap<ParsedFile, Map<string, Node>>();
-
 /** For each name that a file exports, the node that declares it or lists it. */
-export function exportsOf(file: ParsedFile): Map<string, Node> {
-  if (!exportLists.has(file)) {
-    const exports = file.program.body.flatMap((node): [string, Node][] => {
-      if (node.type === "ExportDefaultDeclaration") return [["default", node.declaration]];
-      if (node.type !== "ExportNamedDeclaration" || node.exportKind === "type") return [];
-      return [
-        ...declaredBy(node),
-        ...node.specifiers.map((each): [string, Node] => [keyName(each.exported)!, each]),
-      ];
-    });
-    exportLists.set(file, new Map(exports));
-  }
-  return exportLists.get(file)!;
-}
+export const exportsOf = memoized((file: ParsedFile): Map<string, Node> => {
+  const exports = file.program.body.flatMap((node): [string, Node][] => {
+    if (node.type === "ExportDefaultDeclaration") return [["default", node.declaration]];
+    if (node.type !== "ExportNamedDeclaration" || node.exportKind === "type") return [];
+    return [
+      ...declaredBy(node),
+      ...node.specifiers.map((each): [string, Node] => [keyName(each.exported)!, each]),
+    ];
+  });
+  return new Map(exports);
+});
 
 /** The specifiers of a file's `export * from`. */
 export function passedOnBy(file: ParsedFile): string[] {

@@ -1,6 +1,7 @@
 // Reads the code of TypeScript tasks.
 
 import type { Node } from "@babel/types";
+import { cached } from "../../../cached.ts";
 import {
   type CodeReader,
   declaredAt,
@@ -53,14 +54,12 @@ class ScriptCode implements Sources {
   }
 
   file(path: string): ParsedFile {
-    if (!this.#parsed.has(path)) this.#parsed.set(path, parseFile(path, this.files.get(path) ?? ""));
-    return this.#parsed.get(path)!;
+    return cached(this.#parsed, path, () => parseFile(path, this.files.get(path) ?? ""));
   }
 
   call(index: number): Call {
     const site = this.#evaluation.sites[index]!;
-    if (!this.#sites.has(index)) this.#sites.set(index, spotAt(this.file(site.file), site));
-    return this.#sites.get(index) as Call;
+    return cached(this.#sites, index, () => spotAt(this.file(site.file), site)) as Call;
   }
 
   bodiesOf(task: Task, lookup: Lookup): Found[] {
@@ -129,19 +128,17 @@ class ScriptCode implements Sources {
   }
 
   #piece(spot: Spot): Piece {
-    let piece = this.#pieces.get(spot.node);
-    if (!piece) {
+    return cached(this.#pieces, spot.node, () => {
       const tokens = is(spot, "Program")
         ? this.#exportTokens(spot.file)
         : tokensOf(spot, (each) => this.#outside(each));
-      piece = { name: nameOf(spot), ...spanOf(spot), tokens };
+      const piece: Piece = { name: nameOf(spot), ...spanOf(spot), tokens };
       const rows = is(spot, "ArrayExpression")
         ? spot.node.elements
         : is(spot, "ObjectExpression") && spot.node.properties;
       if (rows) piece.rows = () => rows.flatMap((row) => (row ? [this.#piece(childOf(spot, row))] : []));
-      this.#pieces.set(spot.node, piece);
-    }
-    return piece;
+      return piece;
+    });
   }
 }
 

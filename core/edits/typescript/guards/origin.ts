@@ -2,6 +2,7 @@
 
 import type { ImportDeclaration, Node } from "@babel/types";
 import { sdkModuleOf } from "../../../../sdk/package.ts";
+import { cached, memoized } from "../../../cached.ts";
 import { isFunction } from "../../../source/walk.ts";
 import { isCallback, valueOfProperty } from "../naming/follow-values.ts";
 import { definitionOf, importedFile, usesOf } from "../naming/imports.ts";
@@ -72,7 +73,7 @@ function propertyIn(value: Spot, key: string): Spot | undefined {
   return isPlain ? valueOfProperty(object, key) : undefined;
 }
 
-const changesByDraft = new WeakMap<ScriptDraft, Map<string, Spot[]>>();
+const changesIn = memoized((_: ScriptDraft) => new Map<string, Spot[]>());
 
 function keyOf({ name, declaration }: Binding): string {
   return `${name}:${declaration.node.start}:${declaration.file.path}`;
@@ -84,11 +85,7 @@ export function changesTo(draft: ScriptDraft, binding: Binding): Spot[] {
   const value = initialValueOf(definition);
   // A Dag's constant has a use for each task, and none is worth reading.
   if (value && isSdkCall(value) && !isReassigned(definition)) return [];
-  const known = changesByDraft.get(draft) ?? new Map<string, Spot[]>();
-  changesByDraft.set(draft, known);
-  const key = keyOf(definition);
-  if (!known.has(key)) known.set(key, usesOf(draft, definition).filter(isMutated));
-  return known.get(key)!;
+  return cached(changesIn(draft), keyOf(definition), () => usesOf(draft, definition).filter(isMutated));
 }
 
 /** The calls that ran a method or a nameless function while it declared something. */

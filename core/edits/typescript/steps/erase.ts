@@ -1,6 +1,6 @@
 import type { Function as FunctionNode, Node } from "@babel/types";
 import type { Trace } from "../../../graph/graph.ts";
-import { addUnder } from "../../../lists-by-key.ts";
+import { groupBy } from "../../../lists-by-key.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
 import { isFunction, keyName } from "../../../source/walk.ts";
 import type { Attempt } from "../../writer.ts";
@@ -295,8 +295,7 @@ class Eraser {
     const lifting = liftEffects(this.#draft, [...removed, ...links.flatMap(argumentsOf)], expendable);
     if (lifting) return lifting;
 
-    const byParent = new Map<Node, Spot[]>();
-    for (const spot of removed) addUnder(byParent, spot.parent!.node, spot);
+    const byParent = groupBy(removed, (spot) => spot.parent!.node);
     let ownComments = 0;
     const edits = [...byParent.values()].flatMap((spots) => {
       const { file, parent } = spots[0]!;

@@ -1,4 +1,5 @@
 import type { Node } from "@babel/types";
+import { memoized } from "../../../cached.ts";
 import { boundNames } from "../../../source/bindings.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
 import { isFunction } from "../../../source/walk.ts";
@@ -46,16 +47,7 @@ function findDeclarations(node: Node): [string, Node][] {
   ];
 }
 
-const declarationsByScope = new WeakMap<Node, Map<string, Node>>();
-
-export function declarationsIn(scope: Node): Map<string, Node> {
-  let declarations = declarationsByScope.get(scope);
-  if (!declarations) {
-    declarations = new Map(findDeclarations(scope));
-    declarationsByScope.set(scope, declarations);
-  }
-  return declarations;
-}
+export const declarationsIn = memoized((scope: Node): Map<string, Node> => new Map(findDeclarations(scope)));
 
 export function bindingOf(name: string, at: Spot): Binding | undefined {
   for (const scope of ancestry(at)) {

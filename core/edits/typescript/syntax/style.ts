@@ -1,3 +1,4 @@
+import { memoized } from "../../../cached.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
 import { is, rootOf, visit } from "./spot.ts";
 
@@ -23,7 +24,7 @@ function guessIndent(text: string): string {
   return [...steps].sort((a, b) => b[1] - a[1])[0]?.[0] ?? (/^\t/m.test(text) ? "\t" : "  ");
 }
 
-function guessStyle(file: ParsedFile): Style {
+export const styleOf = memoized((file: ParsedFile): Style => {
   const { text } = file;
   const votes = { single: 0, bare: 0, tight: 0 };
   let left = SAMPLED_NODES;
@@ -46,15 +47,4 @@ function guessStyle(file: ParsedFile): Style {
     padding: votes.tight > 0 ? "" : " ",
     isTyped: !/\.m?js$/.test(file.path),
   };
-}
-
-const styles = new WeakMap<ParsedFile, Style>();
-
-export function styleOf(file: ParsedFile): Style {
-  let style = styles.get(file);
-  if (!style) {
-    style = guessStyle(file);
-    styles.set(file, style);
-  }
-  return style;
-}
+});
