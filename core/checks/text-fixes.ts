@@ -9,15 +9,8 @@ import type { Files } from "../project/project.ts";
 import { compileModule, findCalls } from "../source/compile.ts";
 import { attempt } from "../source/own-failure.ts";
 import { type ParsedFile, parseFile } from "../source/parse.ts";
-import type { TextEdit } from "../source/text-edit.ts";
+import { insertAt } from "../source/text-edit.ts";
 import { keyName } from "../source/walk.ts";
-
-const insertion = (file: string, at: number, insert: string): TextEdit => ({
-  file,
-  start: at,
-  end: at,
-  insert,
-});
 
 /** The names that these statements import from the SDK. */
 export function sdkImports(statements: Statement[]): ImportDeclaration["specifiers"] {
@@ -45,7 +38,7 @@ function callTask(dag: DagGraph, id: string, sites: Site[]): Fix | undefined {
   if (site?.runs !== 1) return undefined;
   return {
     title: `Call "${id}"`,
-    edits: [insertion(site.file, site.end, inputs.length > 0 ? "({})" : "()")],
+    edits: [insertAt({ path: site.file }, site.end, inputs.length > 0 ? "({})" : "()")],
   };
 }
 
@@ -73,7 +66,7 @@ function register({ path, text }: ParsedFile, name: string, statement: Node): Fi
   );
   if (!bundle || another || bundle.start! < statement.end! || text[bundle.end! - 1] !== ")") return undefined;
   const last = bundle.arguments.at(-1);
-  const edit = last ? insertion(path, last.end!, `, ${name}`) : insertion(path, bundle.end! - 1, name);
+  const edit = last ? insertAt({ path }, last.end!, `, ${name}`) : insertAt({ path }, bundle.end! - 1, name);
   return { title: `Add ${name} to the Bundle`, edits: [edit] };
 }
 
@@ -87,10 +80,10 @@ function serve({ path, text, blocks }: ParsedFile, name: string, statement: Node
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
   const line = `await new Bundle(${name}).serve()${text[statement.end! - 1] === ";" ? ";" : ""}`;
   const edits = [
-    insertion(path, text.length, `${text.endsWith("\n") ? "" : lineEnd}${lineEnd}${line}${lineEnd}`),
+    insertAt({ path }, text.length, `${text.endsWith("\n") ? "" : lineEnd}${lineEnd}${line}${lineEnd}`),
   ];
   if (!imported.some(({ local }) => local.name === "Bundle"))
-    edits.push(insertion(path, imported[0]!.start!, "Bundle, "));
+    edits.push(insertAt({ path }, imported[0]!.start!, "Bundle, "));
   return { title: "Serve it in a Bundle", edits };
 }
 

@@ -6,6 +6,7 @@ import { SECOND } from "../simulator/config.ts";
 import type { Action, DagScenario, Scenario } from "../simulator/scenario/schema.ts";
 import { simulate } from "../simulator/session.ts";
 import type { TaskInstance } from "../simulator/state/rows.ts";
+import { targetOf } from "../simulator/state/rows.ts";
 import { nameOf } from "../simulator/why/words.ts";
 import { listOf } from "../words.ts";
 import type { Account } from "./account.ts";
@@ -55,11 +56,6 @@ async function tryOut(account: Account, own: DagScenario, { atRest, scenarioOf }
       Math.max(0, (played.get(keyOf(row))?.endDate ?? 0) - Date.parse(scenario.now)) / SECOND,
   };
 }
-
-const targetOf = ({ taskId, mapIndex }: TaskInstance): { task: string; mapIndex?: number } => ({
-  task: taskId,
-  ...(mapIndex >= 0 && { mapIndex }),
-});
 
 /** The real scheduler looks only now and then, and by then more of a task's upstream may have ended. */
 function judgedLate({ world, courses }: Account, { own, strays }: Trial): DagScenario {

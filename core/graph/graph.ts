@@ -276,3 +276,6 @@ export function edgeKey({ from, to, kind, input = "" }: EdgeEnds): string {
 export function isSameEdge(a: EdgeEnds, b: EdgeEnds): boolean {
   return a.from === b.from && edgeKey(a) === edgeKey(b);
 }
+
+/** The id of the group that a task or a group is in. */
+export const parentOf = (node: Task | Group): string | null => ("parent" in node ? node.parent : node.group);

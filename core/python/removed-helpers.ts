@@ -2,6 +2,7 @@
 
 import type { Problem } from "../graph/problem.ts";
 import type { TextEdit } from "../source/text-edit.ts";
+import { insertAt } from "../source/text-edit.ts";
 import { airflowImports, isFallback, problem, replacements } from "./spellings.ts";
 import type { PythonText } from "./text.ts";
 
@@ -32,7 +33,7 @@ function daysAgo(file: PythonText): Problem[] {
   const line = /^\uFEFF?import pendulum\s*$/m.test(code) ? "" : "import pendulum";
   const imports: TextEdit = statement
     ? { file: path, start: at, end: statement.end, insert: line }
-    : { file: path, start: at, end: at, insert: line && line + file.lineEnd };
+    : insertAt(file, at, line && line + file.lineEnd);
   return [{ ...found, fix: { title: "Work out the same date with pendulum", edits: [imports, ...calls] } }];
 }
 

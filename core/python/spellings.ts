@@ -4,6 +4,7 @@
 import type { Problem, Severity } from "../graph/problem.ts";
 import type { Target } from "../project/target.ts";
 import type { TextEdit } from "../source/text-edit.ts";
+import { insertAt } from "../source/text-edit.ts";
 import {
   ADVICE,
   AIRFLOW_2_MODULES,
@@ -155,7 +156,7 @@ export function importEdit(file: PythonText, name: string, module = MODULE_OF_NA
   const line = `from ${module} import ${name}`;
   const first = /^import\s+airflow/m.exec(file.code)?.index ?? PREAMBLE.exec(file.code)![0].length;
   const at = last ? file.endOfLineAt(last.end) : file.startOfLineAt(first);
-  return { file: file.path, start: at, end: at, insert: last ? file.lineEnd + line : line + file.lineEnd };
+  return insertAt(file, at, last ? file.lineEnd + line : line + file.lineEnd);
 }
 
 function unimported(file: PythonText): Problem[] {

@@ -1,4 +1,4 @@
-import { Lines } from "../source/lines.ts";
+import { Lines, lineEndOf } from "../source/lines.ts";
 import type { Place } from "../source/source-error.ts";
 import type { Position } from "./records.ts";
 
@@ -32,7 +32,7 @@ export class PythonText {
   }
 
   get lineEnd(): string {
-    return /\r\n?|\n/.exec(this.text)?.[0] ?? "\n";
+    return lineEndOf(this.text);
   }
 
   spanOf([line, column, endLine, endColumn]: Position): { start: number; end: number } {

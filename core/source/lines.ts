@@ -10,6 +10,9 @@ export function lastStartUpTo(starts: readonly number[], offset: number): number
   return low;
 }
 
+/** The line end that is added to a text: its first. */
+export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? "\n";
+
 /** Converts between offsets and lines (from 1) in one text. */
 export class Lines {
   readonly #starts = [0];

@@ -18,6 +18,10 @@ export interface TextEdit extends Splice {
   file: string;
 }
 
+export function insertAt(file: { path: string }, at: number, insert: string): TextEdit {
+  return { file: file.path, start: at, end: at, insert };
+}
+
 /** Insertions at one offset keep their order, and go before a replacement that starts there. */
 export function inTextOrder<T extends Splice>(splices: readonly T[]): T[] {
   return splices.toSorted((a, b) => a.start - b.start || a.end - b.end);

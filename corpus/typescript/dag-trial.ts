@@ -9,7 +9,8 @@ import { applyEdits } from "../../core/source/text-edit.ts";
 import { editProject } from "../../worker-sandbox/guest/edit.ts";
 import { evaluateProject } from "../../worker-sandbox/guest/evaluate.ts";
 import { CONDITIONS, edgeList } from "../../worker-sandbox/testing/evaluate-source.ts";
-import { pick, shuffled } from "./samples.ts";
+import { shuffled } from "../sampling.ts";
+import { pick } from "./samples.ts";
 
 const EDITS = 2;
 const KEYS = 6;

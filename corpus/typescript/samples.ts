@@ -3,19 +3,13 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
+import { shuffled } from "../sampling.ts";
 
 const LARGEST_FILE = 60_000;
 const LARGEST_FUNCTION = 6_000;
 const FUNCTIONS_PER_FILE = 8;
 
 export const pick = (items, random) => items[Math.floor(random() * items.length)];
-
-export function shuffled(items, random) {
-  return items
-    .map((item) => [random(), item])
-    .sort(([a], [b]) => a - b)
-    .map(([, item]) => item);
-}
 
 /** The scripts in some node_modules folders, TypeScript twice as often as JavaScript while it lasts. */
 export function* sampleFiles(folders, random) {

@@ -39,7 +39,3 @@ export function soleGroup(): Group | undefined {
   const node = soleNode();
   return node && "parent" in node ? node : undefined;
 }
-
-export function parentOf(node: Task | Group): string | null {
-  return "parent" in node ? node.parent : node.group;
-}

@@ -1,7 +1,8 @@
 import { type ReactNode, useId, useMemo, useState } from "react";
 import type { Field } from "../../core/edits/fields.ts";
+import { parentOf } from "../../core/graph/graph.ts";
 import { freshId } from "../canvas/connection.ts";
-import { parentOf, selectedNodes, shownDag, soleGroup } from "../commands/context.ts";
+import { selectedNodes, shownDag, soleGroup } from "../commands/context.ts";
 import { add } from "./add.ts";
 import { type AddIntent, type Choice, type Entry, firstEntries, intentOf } from "./choices.ts";
 import { Preview, usePreview } from "./preview.tsx";

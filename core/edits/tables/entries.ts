@@ -1,15 +1,14 @@
 // Adds entries to a list or map and takes them out, in the style of their siblings.
 
 import { groupBy } from "../../lists-by-key.ts";
+import { lineEndOf } from "../../source/lines.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import type { Entry, Extent, TableFile, Value } from "./values.ts";
 
 export function replace(file: TableFile, { start, end }: Extent, insert: string): TextEdit {
   return { file: file.path, start, end, insert };
 }
-
-const insertAt = (file: TableFile, at: number, text: string): TextEdit =>
-  replace(file, { start: at, end: at }, text);
 
 /** Where a sticky pattern that begins at an offset ends. */
 function past({ text }: TableFile, at: number, pattern: RegExp): number | undefined {
@@ -38,8 +37,6 @@ const lineEnd = (file: TableFile, at: number): number | undefined =>
 
 const pastComma = ({ parent, end }: Entry): number | undefined =>
   parent.isBlock ? undefined : past(parent.file, end, /(?:\s|\/\*[^*]*\*\/|(?:#|\/\/).*[\r\n])*,/y);
-
-const lineBreak = ({ text }: TableFile): string => /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 
 const hasBlankLine = ({ text }: TableFile, start: number, end: number): boolean =>
   /\n\s*\n/.test(text.slice(start, end));
@@ -80,7 +77,7 @@ function gapIn({ file, entries }: Value): string {
   const [last, beforeLast] = [entries.at(-1)!, entries.at(-2)];
   const standsApart = (first: Entry, second: Entry): boolean => hasBlankLine(file, first.end, second.start);
   const isAiry = beforeLast && standsApart(beforeLast, last) && standsApart(entries[0]!, entries[1]!);
-  return lineBreak(file).repeat(isAiry ? 2 : 1);
+  return lineEndOf(file.text).repeat(isAiry ? 2 : 1);
 }
 
 /** What parts two entries on one line. */
@@ -199,5 +196,5 @@ export function commentsOf(entry: Entry): string {
   const end = pastComma(entry) ?? entry.end;
   const beside = file.text.slice(end, lineEnd(file, end)).trim();
   const above = file.text.slice(topOf(entry), entry.start).trimStart();
-  return above + (beside && beside + lineBreak(file) + marginOf(entry));
+  return above + (beside && beside + lineEndOf(file.text) + marginOf(entry));
 }

@@ -2,6 +2,7 @@
 
 import { cached } from "../../cached.ts";
 import type { Group, Task } from "../../graph/graph.ts";
+import { parentOf } from "../../graph/graph.ts";
 import { unlessUnreadable } from "../../project/project.ts";
 import { isPackageFile } from "../../project/resolve.ts";
 import type { Draft } from "../draft.ts";
@@ -72,8 +73,6 @@ function partsOf(id: string): [start: number, end: number][] {
     [...ends].filter((end) => end > start).map((end): [number, number] => [start, end]),
   );
 }
-
-const parentOf = (node: Task | Group): string | null => ("parent" in node ? node.parent : node.group);
 
 /** By path, so that each preview of a drag reads a table once. */
 const lastRead = new Map<string, TableFile>();

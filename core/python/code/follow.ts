@@ -6,7 +6,7 @@ import { type Files, unlessUnreadable } from "../../project/project.ts";
 import { searchedFolders } from "../../project/python-imports.ts";
 import type { Span } from "../../source/text-edit.ts";
 import { calleeName, descendants, type PyNode, parametersOf, textOf } from "../edits/syntax.ts";
-import { bindersIn, type CodeNode, isSelf, scopeOfName, scopesAround, takesArguments } from "./scopes.ts";
+import { bindersIn, isSelf, scopeOfName, scopesAround, takesArguments } from "./scopes.ts";
 
 /** More names than this in a row are a circle. */
 const MOST_HOPS = 500;
@@ -93,7 +93,7 @@ export class Follower {
     if (binder.node !== "Name") return this.follow(binder, members);
     let target = binder;
     while (/^(?:Tuple|List|Starred)$/.test(target.parent!.node)) target = target.parent!;
-    const { iter, context_expr, value = context_expr, node } = target.parent as CodeNode;
+    const { iter, context_expr, value = context_expr, node } = target.parent!;
     if (iter) {
       this.#lookup.entersLoop();
       return this.follow(iter);
@@ -101,8 +101,8 @@ export class Follower {
     return value ? this.follow(value, target === binder && node !== "AugAssign" ? members : []) : [];
   }
 
-  #imported(alias: CodeNode, members: string[]): Reached[] {
-    const statement = alias.parent as CodeNode;
+  #imported(alias: PyNode, members: string[]): Reached[] {
+    const statement = alias.parent!;
     const { path } = alias.file;
     const dots = /^from\s*(\.*)/.exec(textOf(statement))?.[1]?.length ?? 0;
     const own =
@@ -150,9 +150,7 @@ export class Follower {
     const call = inner < 0 ? undefined : calls[inner + 1];
     const isDirect = call?.node === "Call" && !/^(?:map|expand|expand_kwargs)$/.test(calleeName(call) ?? "");
     if (!isDirect) return this.#gap(parameter.arg!, parameter, fn);
-    const { posonlyargs, args, defaults, kwonlyargs, kw_defaults, vararg, kwarg } = parametersOf(
-      fn,
-    ) as CodeNode;
+    const { posonlyargs, args, defaults, kwonlyargs, kw_defaults, vararg, kwarg } = parametersOf(fn);
     const named = call.keywords!.find(({ arg }) => arg === parameter.arg)?.value;
     const spread = [
       ...call.args!.filter(({ node }) => node === "Starred"),
@@ -171,7 +169,7 @@ export class Follower {
   }
 
   /** Undefined if the attribute cannot be told from the rest, so that the whole counts. */
-  #member(owner: CodeNode, members: string[]): Reached[] | undefined {
+  #member(owner: PyNode, members: string[]): Reached[] | undefined {
     if (owner.node !== "ClassDef") return undefined;
     const isSet = ({ node, attr, ctx, value, parent }: PyNode): boolean =>
       node === "Attribute" &&

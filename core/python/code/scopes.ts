@@ -2,17 +2,8 @@
 
 import { memoized } from "../../cached.ts";
 import { addUnder } from "../../lists-by-key.ts";
+import { boundName } from "../edits/scopes.ts";
 import { ancestry, type PyNode } from "../edits/syntax.ts";
-
-/** The fields of Python's `ast` that reading code needs beside the editor's. */
-export interface CodeNode extends PyNode {
-  asname?: string;
-  module?: string;
-  iter?: PyNode;
-  context_expr?: PyNode;
-  bases?: PyNode[];
-  kw_defaults?: (PyNode | null)[];
-}
 
 export const isDefinition = ({ node }: PyNode): boolean => /^(?:(?:Async)?Function|Class)Def$/.test(node);
 export const takesArguments = ({ node }: PyNode): boolean => /FunctionDef$|^Lambda$/.test(node);
@@ -30,18 +21,12 @@ export function scopesAround(node: PyNode): PyNode[] {
   });
 }
 
-function nameBoundBy(node: CodeNode): string | undefined {
-  if (node.node === "Name") return node.ctx === "Store" ? node.id : undefined;
-  if (node.node === "alias") return node.asname ?? node.name!.split(".")[0];
-  return node.node === "arg" ? node.arg : node.name;
-}
-
 /** The nodes that give each name of a scope a value, in text order. Each `import *` is under "*". */
 export const bindersIn = memoized((scope: PyNode): Map<string, PyNode[]> => {
   const binders = new Map<string, PyNode[]>();
   const globals: string[] = [];
   const visit = (node: PyNode): void => {
-    const name = nameBoundBy(node);
+    const name = boundName(node);
     if (name !== undefined) addUnder(binders, name, node);
     if (/^(?:Global|Nonlocal)$/.test(node.node))
       globals.push(...(node as unknown as { names: string[] }).names);

@@ -2,7 +2,7 @@
 
 import type { Token } from "../../code/pieces.ts";
 import { ancestry, descendants, type PyNode, textOf } from "../edits/syntax.ts";
-import { bindersIn, type CodeNode, isDefinition, isSelf, scopeOfName } from "./scopes.ts";
+import { bindersIn, isDefinition, isSelf, scopeOfName } from "./scopes.ts";
 
 const NOT_CODE = new Set(
   "node at file start end parent children block ctx kind annotation returns type_params".split(" "),
@@ -27,7 +27,7 @@ function isNoCode(node: PyNode, field: string): boolean {
 
 /** The last parameters of a function, with their defaults, where it needs none of them and reads none. */
 function idleParameters(root: PyNode): PyNode[] {
-  const parameters = root.children.find(({ node }) => node === "arguments") as CodeNode | undefined;
+  const parameters = root.children.find(({ node }) => node === "arguments");
   if (!parameters) return [];
   const read = new Set(descendants(root).map(({ id }) => id));
   const [args, defaults] = [[...parameters.args!], [...parameters.defaults!]];

@@ -3,13 +3,14 @@
 import { isRefusal } from "../../edits/outcome.ts";
 import type { Attempt } from "../../edits/writer.ts";
 import type { Group, Task } from "../../graph/graph.ts";
+import { parentOf } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { overwritable } from "./guards.ts";
 import { ownSites } from "./naming.ts";
 import { assignedValue, bindersOf } from "./scopes.ts";
 import {
   calleeName,
-  insertAt,
   isFunction,
   type PyNode,
   type PythonDraft,
@@ -29,7 +30,7 @@ export function keyword(call: PyNode | undefined, name: string): PyNode | undefi
 
 /** Innermost first: the one that reached Airflow, then those of helpers. */
 export function callsOf(source: PythonDraft, node: Task | Group): PyNode[] {
-  return ownSites(source, node.declared, "parent" in node ? node.parent : node.group)
+  return ownSites(source, node.declared, parentOf(node))
     .flatMap((site) => source.at(site) ?? [])
     .filter((call) => call.node === "Call" && calleeName(call) !== "__init__");
 }

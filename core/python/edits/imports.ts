@@ -1,9 +1,10 @@
 import type { Rewrite } from "../../edits/writer.ts";
 import { isPython } from "../../project/paths.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { importEdit, moduleFor } from "../spellings.ts";
 import { bindersOf, boundName, readsOf } from "./scopes.ts";
-import { ancestry, insertAt, type PyNode, type PythonDraft } from "./syntax.ts";
+import { ancestry, type PyNode, type PythonDraft } from "./syntax.ts";
 import { appendItem, freshName, insertAfter, insertBefore, removeItems, removeStatement } from "./writing.ts";
 
 /** An expression, and the imports that it needs. */

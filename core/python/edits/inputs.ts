@@ -5,6 +5,7 @@ import { inputOf } from "../../edits/queries.ts";
 import { type Attempt, preparation, type Rewrite } from "../../edits/writer.ts";
 import type { JsonValue, Task } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { isOptional } from "./add-edge.ts";
 import {
   appendArgument,
@@ -33,7 +34,6 @@ import { positionalNames, type Slot, slotForTurn, slotOf } from "./slots.ts";
 import {
   ancestry,
   calleeName,
-  insertAt,
   isPure,
   type PyNode,
   type PythonDraft,

@@ -2,12 +2,13 @@ import { isRefusal } from "../../edits/outcome.ts";
 import type { Attempt } from "../../edits/writer.ts";
 import type { DeclaredEdge } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { drawEdge } from "./add-edge.ts";
 import { isLabel } from "./chains.ts";
 import { imported } from "./imports.ts";
 import { eraseEdge, shiftsOf } from "./remove-edge.ts";
 import type { skipEdge } from "./skip-edge.ts";
-import { insertAt, type PyNode, type PythonDraft, replace } from "./syntax.ts";
+import { type PyNode, type PythonDraft, replace } from "./syntax.ts";
 import { quoted } from "./writing.ts";
 
 function relabelAt(shift: PyNode, label: string | undefined): TextEdit[] {

@@ -3,6 +3,7 @@
 import type { Target } from "../../edits/draft.ts";
 import { preparation, type Rewrite } from "../../edits/writer.ts";
 import type { Trace } from "../../graph/graph.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import type { PythonText } from "../text.ts";
 import { armsBetween, isSetEitherWay } from "./guards.ts";
 import { readsOf } from "./scopes.ts";
@@ -10,7 +11,6 @@ import {
   ancestry,
   calleeName,
   descendants,
-  insertAt,
   type PyNode,
   type PythonDraft,
   replace,

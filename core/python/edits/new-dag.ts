@@ -1,8 +1,9 @@
 import type { Step } from "../../edits/step.ts";
 import type { Rewrite } from "../../edits/writer.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { moduleFor } from "../spellings.ts";
 import { imported } from "./imports.ts";
-import { insertAt, type PythonDraft } from "./syntax.ts";
+import type { PythonDraft } from "./syntax.ts";
 import { indented, quoted } from "./writing.ts";
 
 /** Declares an empty Dag at the end of a file, which need not exist. */

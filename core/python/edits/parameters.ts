@@ -3,19 +3,12 @@
 import type { Refusal } from "../../edits/outcome.ts";
 import type { Task } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { CONTEXT_KEYS } from "../options.ts";
 import { callsOf, keyword, positionalParameters } from "./calls.ts";
 import { refuseAt } from "./guards.ts";
 import { boundName, readsOf } from "./scopes.ts";
-import {
-  ancestry,
-  descendants,
-  insertAt,
-  type PyNode,
-  type PythonDraft,
-  parametersOf,
-  replace,
-} from "./syntax.ts";
+import { ancestry, descendants, type PyNode, type PythonDraft, parametersOf, replace } from "./syntax.ts";
 import { appendItem, type Extent, isName, withBrackets } from "./writing.ts";
 
 export function definitionOf(source: PythonDraft, task: Task): PyNode | undefined {

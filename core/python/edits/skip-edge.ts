@@ -1,11 +1,12 @@
 import type { Attempt, Rewrite } from "../../edits/writer.ts";
 import type { DeclaredEdge } from "../../graph/graph.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { isDecorated } from "./calls.ts";
 import { linksOfEdge } from "./chains.ts";
 import { isChoice } from "./guards.ts";
 import { bindingsOf, denotes, lift } from "./naming.ts";
 import { remainder } from "./remove-edge.ts";
-import { insertAt, isPure, type PyNode, type PythonDraft, textOf } from "./syntax.ts";
+import { isPure, type PyNode, type PythonDraft, textOf } from "./syntax.ts";
 import { turnOfDag } from "./turns.ts";
 import { freshName, indented, quoted, replaceStatement } from "./writing.ts";
 

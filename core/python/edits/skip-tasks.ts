@@ -1,10 +1,11 @@
 import type { Rewrite } from "../../edits/writer.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { callsOf } from "./calls.ts";
 import { forksOnOutside, isChoice, isLoop } from "./guards.ts";
 import { variableOf, withSuffixes } from "./naming.ts";
 import { splitAtOperand } from "./remove-edge.ts";
 import { readsOf } from "./scopes.ts";
-import { ancestry, encloses, insertAt, type PythonDraft, statementOf } from "./syntax.ts";
+import { ancestry, encloses, type PythonDraft, statementOf } from "./syntax.ts";
 import { turnOf } from "./turns.ts";
 import { indented, insertLinesBefore, replaceStatement, underHeader } from "./writing.ts";
 

@@ -2,6 +2,7 @@
 
 import { cached } from "../../cached.ts";
 import type { Draft } from "../../edits/draft.ts";
+import { parentOf } from "../../graph/graph.ts";
 import { addUnder } from "../../lists-by-key.ts";
 import { isPython } from "../../project/paths.ts";
 import { unlessUnreadable } from "../../project/project.ts";
@@ -162,7 +163,7 @@ export class PythonDraft {
       this.#declared = new Map();
       const traces = new Map(dag.groups.map(({ id, declared }) => [id as string | null, declared]));
       for (const node of [...dag.groups, ...dag.tasks]) {
-        const outer = traces.get("parent" in node ? node.parent : node.group) ?? [];
+        const outer = traces.get(parentOf(node)) ?? [];
         for (const index of node.declared.filter((site) => !outer.includes(site))) {
           const site = evaluation.sites[index]!;
           addUnder(this.#declared, `${site.end} ${site.file}`, node.id);
@@ -276,8 +277,4 @@ export function replace(
   insert: string,
 ): TextEdit {
   return { file: file.path, start, end, insert };
-}
-
-export function insertAt(file: PythonText, at: number, insert: string): TextEdit {
-  return replace({ file, start: at, end: at }, insert);
 }

@@ -2,6 +2,7 @@ import { DEFAULT_QUEUE } from "../../../sdk/package.ts";
 import type { Rewrite } from "../../edits/writer.ts";
 import type { DeclaredEdge, HandlerInfo, Task } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
+import { insertAt } from "../../source/text-edit.ts";
 import { snakeCase } from "../names.ts";
 import { calledFunction, callsOf } from "./calls.ts";
 import { linksOfEdge } from "./chains.ts";
@@ -9,7 +10,7 @@ import { armsAround } from "./guards.ts";
 import { imported } from "./imports.ts";
 import { bindingsOf, denotes, lastOfDag, ownSites } from "./naming.ts";
 import { definitionOf } from "./parameters.ts";
-import { insertAt, type PyNode, type PythonDraft, replace, statementOf } from "./syntax.ts";
+import { type PyNode, type PythonDraft, replace, statementOf } from "./syntax.ts";
 import { freshName, indented, indentUnit, insertAfter, insertLinesBefore, quoted, topOf } from "./writing.ts";
 
 /** The statements after which a new member of a group, or of the Dag, may go. */

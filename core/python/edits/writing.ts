@@ -2,9 +2,9 @@
 
 import { freeName } from "../../free-name.ts";
 import type { JsonValue } from "../../graph/graph.ts";
-import { applySplices, type TextEdit } from "../../source/text-edit.ts";
+import { applySplices, insertAt, type TextEdit } from "../../source/text-edit.ts";
 import { PythonText } from "../text.ts";
-import { insertAt, type PyNode, replace, startOf } from "./syntax.ts";
+import { type PyNode, replace, startOf } from "./syntax.ts";
 
 const KEYWORDS = new Set(
   `False None True and as assert async await break class continue def del elif else except finally for from global

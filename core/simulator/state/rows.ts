@@ -70,3 +70,9 @@ export interface Progress {
   /** Queued or running. */
   active: number;
 }
+
+/** An instance as an action names it. */
+export const targetOf = ({ taskId, mapIndex }: TaskInstance): { task: string; mapIndex?: number } => ({
+  task: taskId,
+  ...(mapIndex >= 0 && { mapIndex }),
+});

@@ -8,6 +8,7 @@ import { WHAT_IF } from "../scenario/edit.ts";
 import { lookUp } from "../scenario/look-up.ts";
 import type { Action, Scenario, Script } from "../scenario/schema.ts";
 import type { TaskInstance } from "../state/rows.ts";
+import { targetOf } from "../state/rows.ts";
 import type { World } from "../state/world.ts";
 import { obstacleOf, outageBefore } from "./place.ts";
 import { isWaiting, waitOf } from "./waiting.ts";
@@ -85,11 +86,6 @@ function setOption(world: World, row: TaskInstance, name: string, value: JsonVal
     intent: { op: "set-option", ...(!onDag && { task: row.taskId }), name, value },
   };
 }
-
-const targetOf = ({ taskId, mapIndex }: TaskInstance) => ({
-  task: taskId,
-  ...(mapIndex >= 0 && { mapIndex }),
-});
 
 export function clearFix(row: TaskInstance): Fix {
   const action: Action = { op: "clear", ...targetOf(row), downstream: true };

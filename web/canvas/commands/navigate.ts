@@ -1,9 +1,10 @@
 // Selecting by keyboard.
 
+import { parentOf } from "../../../core/graph/graph.ts";
 import type { Box } from "../../../core/layout/types.ts";
 import type { Scene, SceneNode } from "../../../core/scene/scene.ts";
 import type { Command } from "../../commands/command.ts";
-import { parentOf, soleNode } from "../../commands/context.ts";
+import { soleNode } from "../../commands/context.ts";
 import { placeOfSelection } from "../../state/code-links.ts";
 import { showCode } from "../../state/panels.ts";
 import { askPick } from "../../state/questions.ts";

@@ -1,9 +1,9 @@
 import { Copy, FolderInput, Group, PencilLine, Trash2, Ungroup } from "lucide-react";
 import { removalOf, together, unjoined } from "../../../core/edits/gestures.ts";
+import { parentOf } from "../../../core/graph/graph.ts";
 import type { Command } from "../../commands/command.ts";
 import {
   needsWriter,
-  parentOf,
   selectedNodes,
   shownDag,
   soleGroup,

@@ -1,6 +1,7 @@
 // What the two formatters share: they see plain text, and the file keeps its BOM and its kind of line end.
 
 import { diffLines } from "diff";
+import { lineEndOf } from "../../../core/source/lines.ts";
 import { SourceError } from "../../../core/source/source-error.ts";
 import { type Splice, spliceBetween } from "../../../core/source/text-edit.ts";
 import type { FormatAnswer } from "./formatters.ts";
@@ -31,7 +32,7 @@ export async function answerWith(
   format: (plain: string, notes: string[]) => string | Promise<string>,
 ): Promise<FormatAnswer> {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
+  const lineEnd = lineEndOf(text);
   const notes: string[] = [];
   try {
     const formatted = await format(text.slice(bom.length).replace(/\r\n?/g, "\n"), notes);

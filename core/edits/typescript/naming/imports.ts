@@ -7,6 +7,7 @@ import { isPackageFile, isRelative, isScript, resolveImport } from "../../../pro
 import { importedName } from "../../../source/module-links.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import { keyName } from "../../../source/walk.ts";
 import type { ScriptDraft } from "../script-draft.ts";
 import { isTaken } from "../syntax/identifiers.ts";
@@ -16,7 +17,7 @@ import { type Binding, bindingOf, referencesTo } from "../syntax/scope.ts";
 import { below, is, rootOf, type Spot, statementAt, statementOf, textOf } from "../syntax/spot.ts";
 import { insertAfter, startWithComments } from "../syntax/statements.ts";
 import { styleOf } from "../syntax/style.ts";
-import { insertAt, lineStartOf } from "../syntax/text.ts";
+import { lineStartOf } from "../syntax/text.ts";
 
 /** How to write something at a place, and the edits that make that work. */
 export interface Reference {

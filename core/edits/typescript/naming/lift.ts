@@ -1,4 +1,5 @@
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import { type Attempt, preparation } from "../../writer.ts";
 import { directivesAbove } from "../directives.ts";
 import { refuseAt } from "../refusals.ts";
@@ -9,7 +10,6 @@ import { styleOf } from "../syntax/style.ts";
 import {
   commentsIn,
   indentAt,
-  insertAt,
   newLineAt,
   outerRange,
   reindent,

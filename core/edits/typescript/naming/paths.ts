@@ -1,7 +1,7 @@
 import type { Node } from "@babel/types";
 import { overlay } from "../../../project/project.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
-import { applyEdits } from "../../../source/text-edit.ts";
+import { applyEdits, insertAt } from "../../../source/text-edit.ts";
 import type { Target } from "../../draft.ts";
 import { type PathStep, PROBE } from "../../runner.ts";
 import { forkAt } from "../guards/forks.ts";
@@ -18,7 +18,6 @@ import {
 } from "../syntax/scope.ts";
 import { ancestry, type Block, is, isBlock, textOf, unwrapped } from "../syntax/spot.ts";
 import { styleOf } from "../syntax/style.ts";
-import { insertAt } from "../syntax/text.ts";
 import { buildingMethods, classOf, mayRead, thisAt } from "./fields.ts";
 
 /** A way to a task that only a run can find, such as `charts[2]`. */

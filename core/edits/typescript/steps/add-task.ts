@@ -1,6 +1,7 @@
 import { OPERATOR_FUNCTIONS } from "../../../../sdk/operators.ts";
 import { DEFAULT_QUEUE } from "../../../../sdk/package.ts";
 import type { Options, Task, Trace } from "../../../graph/graph.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import type { Step } from "../../step.ts";
 import type { Attempt, Attempts, Rewrite } from "../../writer.ts";
 import { type Reference, sdkName } from "../naming/imports.ts";
@@ -14,7 +15,6 @@ import { printJson, printString } from "../syntax/print.ts";
 import { is, type Spot, statementAt, statementOf, textOf } from "../syntax/spot.ts";
 import { indentOf, insertAfter, insertInto } from "../syntax/statements.ts";
 import { styleOf } from "../syntax/style.ts";
-import { insertAt } from "../syntax/text.ts";
 import { doneText, noCaseYet } from "./placeholders.ts";
 
 /** Without a queue a task never reaches Node, so it names one unless its Dag does. */

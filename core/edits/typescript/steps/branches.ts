@@ -1,6 +1,7 @@
 import type { Function as FunctionNode, Node } from "@babel/types";
 import type { BranchSide, Task, Trace } from "../../../graph/graph.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import type { Refusal } from "../../outcome.ts";
 import { elseBeside, sidesOf } from "../../queries.ts";
 import type { Step } from "../../step.ts";
@@ -28,7 +29,7 @@ import {
   unwrapped,
   visit,
 } from "../syntax/spot.ts";
-import { insertAt, newLineAt, replace, replaceRange, startsLine } from "../syntax/text.ts";
+import { newLineAt, replace, replaceRange, startsLine } from "../syntax/text.ts";
 import { isDeclaredDecider } from "./declaration.ts";
 import { cutLink } from "./erase.ts";
 import { drawStatement, removeEdge } from "./order-edges.ts";

@@ -1,10 +1,11 @@
 import type { Task } from "../../../graph/graph.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import { isFunction } from "../../../source/walk.ts";
 import { type Attempt, preparation, type Rewrite } from "../../writer.ts";
 import { argumentIn, valueOfProperty, whereWritten } from "../naming/follow-values.ts";
 import type { ScriptDraft } from "../script-draft.ts";
 import { is, textOf, unwrapped } from "../syntax/spot.ts";
-import { insertAt, replace } from "../syntax/text.ts";
+import { replace } from "../syntax/text.ts";
 import { declarationOf } from "./declaration.ts";
 import { holdersOf } from "./objects.ts";
 import { addParameter, type NewInput, newParameter } from "./parameters.ts";

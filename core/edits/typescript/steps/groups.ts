@@ -1,4 +1,5 @@
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import { isRefusal } from "../../outcome.ts";
 import { declaredAt } from "../../queries.ts";
 import type { Step } from "../../step.ts";
@@ -16,7 +17,7 @@ import { bindingNamedBy, referencesTo } from "../syntax/scope.ts";
 import { callOn, is, methodOf, receiverOf, type Spot, statementAt, textOf } from "../syntax/spot.ts";
 import { insertBefore, standsApart, withBlankLineBefore } from "../syntax/statements.ts";
 import { styleOf } from "../syntax/style.ts";
-import { insertAt, replace, replaceRange } from "../syntax/text.ts";
+import { replace, replaceRange } from "../syntax/text.ts";
 import { declareConstant, memberTraces } from "./add-task.ts";
 import { fillSlot } from "./objects.ts";
 

@@ -1,4 +1,5 @@
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import { declaredEdge, type EdgeId } from "../../queries.ts";
 import type { Attempt } from "../../writer.ts";
 import { whyEndMayDiffer } from "../guards/unseen-code.ts";
@@ -6,7 +7,7 @@ import type { ScriptDraft } from "../script-draft.ts";
 import { append, lengthOf, removeItem } from "../syntax/lists.ts";
 import { printString } from "../syntax/print.ts";
 import { argumentsOf, isCall, methodOf, receiverOf, type Spot, textOf, wrapped } from "../syntax/spot.ts";
-import { insertAt, replace, replaceRange } from "../syntax/text.ts";
+import { replace, replaceRange } from "../syntax/text.ts";
 import { addOrderEdge, endChoices, isLabel, labelled } from "./order-edges.ts";
 
 function relabel(draft: ScriptDraft, end: Spot, label: string | undefined): TextEdit[] {

@@ -1,6 +1,7 @@
 import { isScript } from "../../../project/resolve.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import type { Step } from "../../step.ts";
 import type { Attempt, Attempts } from "../../writer.ts";
 import {
@@ -20,7 +21,6 @@ import { spotsOfText } from "../syntax/scope.ts";
 import { type Call, indexIn, is, rootOf, statementAt } from "../syntax/spot.ts";
 import { startWithComments } from "../syntax/statements.ts";
 import { styleOf } from "../syntax/style.ts";
-import { insertAt } from "../syntax/text.ts";
 
 function bundleIn(file: ParsedFile): Call | undefined {
   return spotsOfText(file, "Bundle")

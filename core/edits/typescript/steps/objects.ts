@@ -1,6 +1,7 @@
 import type { Trace } from "../../../graph/graph.ts";
 import { typeMembers } from "../../../project/declared-inputs.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import { keyName } from "../../../source/walk.ts";
 import {
   argumentIn,
@@ -16,7 +17,7 @@ import { append, lengthOf, removeItem, removeItems } from "../syntax/lists.ts";
 import { printBraces, printProperty } from "../syntax/print.ts";
 import { argumentsOf, below, is, isCall, type Spot, textOf, unwrapped } from "../syntax/spot.ts";
 import { styleOf } from "../syntax/style.ts";
-import { commentsIn, insertAt, outerRange, replace } from "../syntax/text.ts";
+import { commentsIn, outerRange, replace } from "../syntax/text.ts";
 
 /** A place for an object of inputs or options: an expression, or a call's argument that was left out. */
 export type Holder = TracedSpot & { missing?: Slot };

@@ -1,6 +1,7 @@
 import { foldName } from "../../../../sdk/fold-name.ts";
 import { typeMembers } from "../../../project/declared-inputs.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import { keyName } from "../../../source/walk.ts";
 import { propertyOf } from "../naming/follow-values.ts";
 import type { Reference } from "../naming/imports.ts";
@@ -12,7 +13,7 @@ import { mentionsOf, occurrencesOf } from "../syntax/scope.ts";
 import { below, is, memberName, type Spot, textOf } from "../syntax/spot.ts";
 import { removeStatements } from "../syntax/statements.ts";
 import { styleOf } from "../syntax/style.ts";
-import { insertAt, replace, replaceRange, skipTrivia } from "../syntax/text.ts";
+import { replace, replaceRange, skipTrivia } from "../syntax/text.ts";
 import {
   membersOf,
   ownMember,

@@ -1,4 +1,5 @@
 import type { Task } from "../../../graph/graph.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import type { Step } from "../../step.ts";
 import type { Attempt } from "../../writer.ts";
 import { argumentIn } from "../naming/follow-values.ts";
@@ -9,7 +10,7 @@ import { printString } from "../syntax/print.ts";
 import { below, covers, is, type Spot, textOf } from "../syntax/spot.ts";
 import { indentOf } from "../syntax/statements.ts";
 import { styleOf } from "../syntax/style.ts";
-import { indentAt, insertAt, newLineAt, reindent, replace, textAt } from "../syntax/text.ts";
+import { indentAt, newLineAt, reindent, replace, textAt } from "../syntax/text.ts";
 import { declarationOf } from "./declaration.ts";
 
 /** A `?:` needs no brackets in these. */

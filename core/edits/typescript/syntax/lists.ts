@@ -1,13 +1,13 @@
 import type { Node } from "@babel/types";
 import type { ParsedFile } from "../../../source/parse.ts";
 import type { TextEdit } from "../../../source/text-edit.ts";
+import { insertAt } from "../../../source/text-edit.ts";
 import { covers, is, isCall, type Spot } from "./spot.ts";
 import { styleOf } from "./style.ts";
 import {
   commentsIn,
   type Grow,
   indentAt,
-  insertAt,
   isLineEnd,
   lineEndAfter,
   lineStartOf,

@@ -1,4 +1,5 @@
 import { memoized } from "../../../cached.ts";
+import { lineEndOf } from "../../../source/lines.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
 import { is, rootOf, visit } from "./spot.ts";
 
@@ -43,7 +44,7 @@ export const styleOf = memoized((file: ParsedFile): Style => {
     quote: votes.single > 0 ? "'" : '"',
     semicolon: votes.bare > 0 ? "" : ";",
     indent: guessIndent(text),
-    lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? "\n",
+    lineEnd: lineEndOf(text),
     padding: votes.tight > 0 ? "" : " ",
     isTyped: !/\.m?js$/.test(file.path),
   };

@@ -79,10 +79,6 @@ export function outerRange(file: ParsedFile, node: Node): Offsets {
   return { start, end };
 }
 
-export function insertAt(file: ParsedFile, offset: number, insert: string): TextEdit {
-  return { file: file.path, start: offset, end: offset, insert };
-}
-
 /** Replaces a range, keeping the comments in it. */
 export function replaceRange(file: ParsedFile, { start, end }: Range, text: string): TextEdit {
   const comments = commentsIn(file, { start, end }).map((comment) => {
