@@ -7,6 +7,7 @@ import { parentOf } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
 import { insertAt } from "../../source/text-edit.ts";
 import { overwritable } from "./guards.ts";
+import { appendItem, removeItem, withBrackets } from "./items.ts";
 import { ownSites } from "./naming.ts";
 import { assignedValue, bindersOf } from "./scopes.ts";
 import {
@@ -18,7 +19,6 @@ import {
   replace,
   statementOf,
 } from "./syntax.ts";
-import { appendItem, removeItem, withBrackets } from "./writing.ts";
 
 const ADAPTERS = /^(?:override|partial|expand|expand_kwargs)$/;
 
@@ -34,6 +34,8 @@ export function callsOf(source: PythonDraft, node: Task | Group): PyNode[] {
     .flatMap((site) => source.at(site) ?? [])
     .filter((call) => call.node === "Call" && calleeName(call) !== "__init__");
 }
+
+export const callOf = (source: PythonDraft, task: Task): PyNode | undefined => callsOf(source, task)[0];
 
 /** `f.override(…).partial(…).expand(…)` taken apart: its calls from the last to the first, and `f`. */
 export function linksOf(call: PyNode): { links: PyNode[]; root: PyNode } {

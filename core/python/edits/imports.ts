@@ -3,9 +3,10 @@ import { isPython } from "../../project/paths.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
 import { insertAt } from "../../source/text-edit.ts";
 import { importEdit, moduleFor } from "../spellings.ts";
+import { appendItem, removeItems } from "./items.ts";
 import { bindersOf, boundName, readsOf } from "./scopes.ts";
 import { ancestry, type PyNode, type PythonDraft } from "./syntax.ts";
-import { appendItem, freshName, insertAfter, insertBefore, removeItems, removeStatement } from "./writing.ts";
+import { freshName, insertAfter, insertBefore, removeStatement } from "./writing.ts";
 
 /** An expression, and the imports that it needs. */
 export interface Code {

@@ -7,9 +7,18 @@ import { insertAt } from "../../source/text-edit.ts";
 import { CONTEXT_KEYS } from "../options.ts";
 import { callsOf, keyword, positionalParameters } from "./calls.ts";
 import { refuseAt } from "./guards.ts";
+import { appendItem, withBrackets } from "./items.ts";
 import { boundName, readsOf } from "./scopes.ts";
-import { ancestry, descendants, type PyNode, type PythonDraft, parametersOf, replace } from "./syntax.ts";
-import { appendItem, type Extent, isName, withBrackets } from "./writing.ts";
+import {
+  ancestry,
+  descendants,
+  type Extent,
+  type PyNode,
+  type PythonDraft,
+  parametersOf,
+  replace,
+} from "./syntax.ts";
+import { isName } from "./writing.ts";
 
 export function definitionOf(source: PythonDraft, task: Task): PyNode | undefined {
   const given = keyword(callsOf(source, task)[0], "python_callable")?.value;

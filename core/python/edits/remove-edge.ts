@@ -6,6 +6,7 @@ import type { DeclaredEdge } from "../../graph/graph.ts";
 import { applySplices, type TextEdit } from "../../source/text-edit.ts";
 import { type Chain, type Cut, chainAt, cutsOf, isLabel, isShift, itemsOf, MAX_CHOICES } from "./chains.ts";
 import { isChoice, refuseAt } from "./guards.ts";
+import { removeItem } from "./items.ts";
 import { denotes, lift } from "./naming.ts";
 import { assignedValue, bindersOf, readsOf } from "./scopes.ts";
 import {
@@ -18,7 +19,7 @@ import {
   statementOf,
   textOf,
 } from "./syntax.ts";
-import { commentsWithin, insertBefore, removeItem, removeStatement, separatorAt } from "./writing.ts";
+import { commentsWithin, insertBefore, removeStatement, separatorAt } from "./writing.ts";
 
 function without(list: PyNode, item: PyNode): string | undefined {
   if (itemsOf(list).length === 1) return undefined;

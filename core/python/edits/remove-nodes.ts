@@ -6,6 +6,7 @@ import { addUnder } from "../../lists-by-key.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
 import { calledFunction, callsFactory, callsOf, isDecorated } from "./calls.ts";
 import { armsAround, isChoice, isSetEitherWay, refuseAt, wasEvaluated } from "./guards.ts";
+import { removeItem } from "./items.ts";
 import { bindingsOf, declaringParts, expressionsFor, lookUpsIn, variableOf, withSuffixes } from "./naming.ts";
 import { withoutOperand } from "./remove-edge.ts";
 import { bindersOf, readsOf } from "./scopes.ts";
@@ -23,7 +24,6 @@ import {
   commentsWithin,
   insertLinesBefore,
   linesOf,
-  removeItem,
   removeStatements,
   replaceStatement,
 } from "./writing.ts";

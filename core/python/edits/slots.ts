@@ -3,9 +3,9 @@
 import type { Task } from "../../graph/graph.ts";
 import { decoratorOf, isDecorated, keyword, linkNamed, positionalParameters } from "./calls.ts";
 import { isOptionalDict } from "./guards.ts";
+import { withBrackets } from "./items.ts";
 import { onlyValueOf } from "./scopes.ts";
-import { type PyNode, stringOf } from "./syntax.ts";
-import { type Extent, withBrackets } from "./writing.ts";
+import { type Extent, type PyNode, stringOf } from "./syntax.ts";
 
 /** Where an input's value is written. `item` is what goes with it: the keyword, or the key of a dict. */
 export interface Slot {

@@ -62,6 +62,8 @@ export interface PyNode {
   args?: PyNode[];
 }
 
+export type Extent = Pick<PyNode, "file" | "start" | "end">;
+
 export type ParsePython = (text: string) => unknown;
 
 const BLOCKS = new Set(["body", "orelse", "finalbody"]);
@@ -272,9 +274,6 @@ export function isPure(node: PyNode): boolean {
   );
 }
 
-export function replace(
-  { file, start, end }: Pick<PyNode, "file" | "start" | "end">,
-  insert: string,
-): TextEdit {
+export function replace({ file, start, end }: Extent, insert: string): TextEdit {
   return { file: file.path, start, end, insert };
 }
