@@ -3,39 +3,23 @@
 
 import { cached } from "../cached.ts";
 import type { DagGraph } from "../graph/graph.ts";
-import { formatCount } from "../limits.ts";
 import { addUnder } from "../lists-by-key.ts";
 import { isFinished, type TaskState } from "../runs/states.ts";
-import {
-  causedBy,
-  deleteInstance,
-  insertInstance,
-  newInstance,
-  setState,
-} from "../simulator/components/database.ts";
+import { causedBy, setState } from "../simulator/components/database.ts";
 import { judge, notChosen } from "../simulator/components/dependencies.ts";
-import { endByDeadlock, endByLeaves } from "../simulator/components/scheduler.ts";
-import type { Reason, RunReason } from "../simulator/state/reasons.ts";
-import { type DagRun, IDS_PER_SLOT, instanceId, type TaskInstance } from "../simulator/state/rows.ts";
+import type { Reason } from "../simulator/state/reasons.ts";
+import type { TaskInstance } from "../simulator/state/rows.ts";
 import { World } from "../simulator/state/world.ts";
-import { isoDate, toMs } from "../simulator/time.ts";
+import { isoDate } from "../simulator/time.ts";
 import { rowAt } from "../simulator/why/sentences.ts";
 import { nameOf, STATE_VERBS } from "../simulator/why/words.ts";
-import { AirflowError, type RealRun } from "./api.ts";
-import { type Course, coursesOf } from "./course.ts";
+import type { RealRun } from "./api.ts";
+import type { Course } from "./course.ts";
 import { slotReason, told, tryReason } from "./own-reasons.ts";
 import { graphOfRun, skippedBy } from "./run-graph.ts";
+import { hasTimedOut, runReason, suspicion, UNACCOUNTED } from "./run-reason.ts";
+import { addRun } from "./run-rows.ts";
 import type { SeenRun } from "./seen-run.ts";
-
-/** Each run has this many slots to itself, so that an instance's id is unique over all runs. */
-const SLOTS_PER_RUN = 2 ** 17;
-export const runOfInstance = (id: number): number => Math.floor(id / IDS_PER_SLOT / SLOTS_PER_RUN);
-
-const UNACCOUNTED = "our rules do not account for this state";
-
-export function isOfOtherVersion({ run, dag }: SeenRun): boolean {
-  return dag.version !== null && run.versions.some((version) => version !== dag.version);
-}
 
 export class Account {
   readonly seen: SeenRun;
@@ -61,21 +45,11 @@ export class Account {
     this.runId = idOf(seen.run);
     const { world } = this;
     if (seen.previous) {
-      for (const [
-        id,
-        {
-          seen: { row },
-        },
-      ] of this.#addRun(seen.previous, idOf(seen.previous.run)))
-        setState(
-          world,
-          world.instance(id),
-          row.state,
-          told(`it is so in the run ${seen.previous.run.runId}`),
-          "scheduler",
-        );
+      const reason = told(`it is so in the run ${seen.previous.run.runId}`);
+      for (const [id, course] of addRun(world, seen.previous, idOf(seen.previous.run)))
+        setState(world, world.instance(id), course.seen.row.state, reason, "scheduler");
     }
-    this.courses = this.#addRun(seen, this.runId);
+    this.courses = addRun(world, seen, this.runId);
     for (const [id, course] of this.courses) {
       const decider = { id, skipped: skippedBy(course.seen, this.graph) ?? [] };
       for (const task of decider.skipped) addUnder(this.#deciders, task, decider);
@@ -89,53 +63,11 @@ export class Account {
   #endRun(): void {
     const { world } = this;
     const run = world.run(this.runId);
-    world.runs.set(run.id, { ...run, reason: this.#runReason(run), since: world.events.length - 1 });
-  }
-
-  /** With no state in any instance. */
-  #addRun(seen: SeenRun, id: number): Map<number, Course> {
-    const { world } = this;
-    const { byId, tasks } = world.dag(this.graph.id);
-    const { runAfter, versions: _, ...real } = seen.run;
-    const firstSlot = id * SLOTS_PER_RUN;
-    const run: DagRun = {
-      ...real,
-      id,
-      triggeredBy: null,
-      createdAt: runAfter,
-      reason: { kind: "started" },
-      since: -1,
-      firstSlot,
-    };
-    world.runs.set(id, run);
-    world.runsOfDag.set(run.dagId, [...(world.runsOfDag.get(run.dagId) ?? []), id]);
-
-    const courses: [number, Course][] = [];
-    /** By task index. 0 for a task that is not expanded. */
-    const lengths = new Map<number, number>();
-    for (const course of coursesOf(seen)) {
-      const { taskId, mapIndex } = course.seen.row;
-      const index = byId.get(taskId)?.index;
-      if (index === undefined) continue;
-      if (mapIndex >= IDS_PER_SLOT - 1)
-        throw new AirflowError(
-          `"${taskId}" has more than the limit of ${formatCount(IDS_PER_SLOT - 1)} mapped instances.`,
-        );
-      lengths.set(index, Math.max(lengths.get(index) ?? 0, mapIndex + 1));
-      courses.push([instanceId(firstSlot + index, mapIndex), course]);
-    }
-    world.progress.set(id, { unfinished: tasks.length, stateless: tasks.length, underWay: 0, active: 0 });
-    for (const task of tasks) {
-      const [blank, length] = [newInstance(run, task, -1), lengths.get(task.index)];
-      world.instances.set(blank.id, blank);
-      if (length === 0) continue;
-      deleteInstance(world, blank);
-      world.mapLengths.set(firstSlot + task.index, length);
-      for (let mapIndex = 0; mapIndex < (length ?? 0); mapIndex++)
-        insertInstance(world, newInstance(run, task, mapIndex));
-    }
-    // A run that is read while a task expands may list both the task and its instances.
-    return new Map(courses.filter(([each]) => world.instances.get(each)).sort(([a], [b]) => a - b));
+    world.runs.set(run.id, {
+      ...run,
+      reason: runReason(world, this.seen, run),
+      since: world.events.length - 1,
+    });
   }
 
   #setClock(now: number): void {
@@ -210,7 +142,7 @@ export class Account {
     const before = world.instance(id);
     if (reason) this.unaccounted.delete(id);
     else this.unaccounted.add(id);
-    const why = reason ?? told(`${UNACCOUNTED}. By them, ${this.#expected(before)}.${this.#suspicion()}`);
+    const why = reason ?? told(`${UNACCOUNTED}. By them, ${this.#expected(before)}.${suspicion(this.seen)}`);
     setState(world, before, state, why, "scheduler", { tryNumber, maxTries, ...dates });
   }
 
@@ -218,11 +150,6 @@ export class Account {
     const judgement = judge(this.world, row);
     if (typeof judgement === "object") return `it would be ${judgement.state}`;
     return judgement === "ready" ? "it would have run" : "it would still be waiting";
-  }
-
-  #suspicion(): string {
-    if (isOfOtherVersion(this.seen)) return " The run is of another version of the Dag.";
-    return this.seen.unseen.size > 0 ? " A part of the run was not seen." : "";
   }
 
   #notChosen(row: TaskInstance): Reason | undefined {
@@ -270,7 +197,7 @@ export class Account {
       if (state === "upstream_failed")
         return told("it could not be expanded: what it is mapped over gave no list");
     }
-    return state === "skipped" && this.#hasTimedOut() ? { kind: "run-timeout" } : undefined;
+    return state === "skipped" && hasTimedOut(world, seen) ? { kind: "run-timeout" } : undefined;
   }
 
   /** The dates are not always those of the verdict: a Clear keeps the old ones, and machines' clocks differ. */
@@ -306,47 +233,7 @@ export class Account {
     this.unaccounted.add(row.id);
     this.remarks.set(
       row.id,
-      `Our rules do not account for its running: its rule is ${rule}, and ${nameOf(upstream)} ${STATE_VERBS[upstream.state]}.${this.#suspicion()}`,
-    );
-  }
-
-  #hasTimedOut(): boolean {
-    const { state, startDate, endDate } = this.seen.run;
-    const timeout = this.world.dag(this.graph.id).options.dagrunTimeout;
-    return (
-      state === "failed" &&
-      !!timeout &&
-      startDate !== null &&
-      endDate !== null &&
-      endDate - startDate >= toMs(timeout)
-    );
-  }
-
-  #runReason(run: DagRun): RunReason {
-    const { world, seen } = this;
-    if (run.state === "running") return { kind: "started" };
-    if (run.state === "queued") {
-      const { maxActiveRuns } = world.dag(run.dagId).options;
-      return told(
-        seen.dag.paused
-          ? "the Dag is paused"
-          : `the scheduler has yet to start it, and runs at most ${maxActiveRuns} at once`,
-      );
-    }
-    const wasMarked = seen.events.some(
-      (event) => event.op === "mark-run" && event.state === run.state && event.at >= (run.startDate ?? 0),
-    );
-    if (wasMarked) return told("someone marked it so");
-    const rows = world.instancesIn(run);
-    const unfinished = rows.filter(({ state }) => !isFinished(state));
-    const isCutShort = unfinished.length > 0 || rows.some(({ reason }) => reason.kind === "run-timeout");
-    if (isCutShort && this.#hasTimedOut()) return { kind: "timeout" };
-    const isStuck = unfinished.every((row) => row.state === "none" && judge(world, row) === "wait");
-    const ending =
-      unfinished.length === 0 ? endByLeaves(world, run) : isStuck ? endByDeadlock(world, run) : undefined;
-    if (ending?.state === run.state) return ending.reason;
-    return told(
-      `${UNACCOUNTED}. By them, it would ${ending ? `be ${ending.state}` : "still be running"}.${this.#suspicion()}`,
+      `Our rules do not account for its running: its rule is ${rule}, and ${nameOf(upstream)} ${STATE_VERBS[upstream.state]}.${suspicion(this.seen)}`,
     );
   }
 }

@@ -13,9 +13,11 @@ import { runSentence, sentenceOf } from "../simulator/why/sentences.ts";
 import { whyInstance, whyRun } from "../simulator/why/why.ts";
 import { takingTurns } from "../turns.ts";
 import { listOf } from "../words.ts";
-import { Account, isOfOtherVersion, runOfInstance } from "./account.ts";
+import { Account } from "./account.ts";
 import { type AirflowApi, AirflowError, type DeployedDag, type RealRun } from "./api.ts";
 import type { Replay } from "./replay.ts";
+import { isOfOtherVersion } from "./run-reason.ts";
+import { runOfInstance } from "./run-rows.ts";
 import { GLANCE, keyOf, RunReader, type SeenInstance, WHOLE } from "./seen-run.ts";
 
 const LISTED_RUNS = 25;
@@ -167,17 +169,8 @@ export class DeployedRuns implements WithReasons {
     const real = this.#listed.get(id);
     if (!real) return undefined;
     const { dagId, runId, type, state, logicalDate, startDate, endDate } = real;
-    return same(this.#shown.runs, {
-      id,
-      dagId,
-      runId,
-      type,
-      state,
-      logicalDate,
-      startDate,
-      endDate,
-      triggeredBy: null,
-    });
+    const run = { id, dagId, runId, type, state, logicalDate, startDate, endDate, triggeredBy: null };
+    return same(this.#shown.runs, run);
   }
 
   dagOf(run: Run): DagGraph {
@@ -289,30 +282,10 @@ export class DeployedRuns implements WithReasons {
     return this.#account(runOfInstance(instance))?.courses.get(instance)?.seen;
   }
 
-  #show({
-    id,
-    run,
-    taskId,
-    mapIndex,
-    state,
-    tryNumber,
-    startDate,
-    endDate,
-    tries,
-    worker,
-  }: TaskInstance): Instance {
-    return same(this.#shown.instances, {
-      id,
-      run,
-      taskId,
-      mapIndex,
-      state,
-      tryNumber,
-      startDate,
-      endDate,
-      tries,
-      worker,
-    });
+  #show(row: TaskInstance): Instance {
+    const { id, run, taskId, mapIndex, state, tryNumber, startDate, endDate, tries, worker } = row;
+    const instance = { id, run, taskId, mapIndex, state, tryNumber, startDate, endDate, tries, worker };
+    return same(this.#shown.instances, instance);
   }
 
   async #read(run: RealRun): Promise<void> {
@@ -353,6 +326,7 @@ export class DeployedRuns implements WithReasons {
   }
 }
 
+/** The object that was last handed out for a row, unless the row has changed. */
 function same<Row extends { id: number }>(shown: Map<number, Row>, row: Row): Row {
   if (!dequal(shown.get(row.id), row)) shown.set(row.id, row);
   return shown.get(row.id)!;
