@@ -14,7 +14,7 @@ export function mapOffset(offset: number, splices: readonly Splice[], isEnd = fa
 }
 
 /** Where an offset was before splices. Within inserted text, it is where that went in. */
-export function unmapOffset(offset: number, splices: readonly Splice[]): number {
+function unmapOffset(offset: number, splices: readonly Splice[]): number {
   let shift = 0;
   for (const splice of inTextOrder(splices)) {
     if (offset < splice.start + shift + splice.insert.length) return Math.min(offset - shift, splice.start);

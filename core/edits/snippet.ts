@@ -42,7 +42,7 @@ export interface Dialect {
 const HOLE = /\$(\w+)/g;
 const TOKEN = /""".*"""|(?:\/\/|\/\*\*|#) .*|"([^"]*)"|\$(\w+)/g;
 
-export function holesIn(code: string): string[] {
+function holesIn(code: string): string[] {
   return [...new Set(Array.from(code.matchAll(HOLE), ([, name]) => name!))];
 }
 

@@ -16,7 +16,7 @@ const NEWEST_MINORS: Record<number, number> = { 2: 11, 3: 4 };
 const NEWEST: Target = { major: 3, minor: NEWEST_MINORS[3]! };
 
 /** A major version alone means its newest. */
-export function targetOf(version: string, source: string): Target {
+function targetOf(version: string, source: string): Target {
   const [major = NEWEST.major, minor = NEWEST_MINORS[major] ?? 0] = version.match(/\d+/g)?.map(Number) ?? [];
   return { major, minor, source };
 }

@@ -6,7 +6,7 @@ import { plural } from "../../core/words.ts";
 /** Worst first. */
 export const SEVERITIES: Severity[] = ["error", "warning", "info"];
 export const SEVERITY_ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
-export const SEVERITY_NOUNS = { error: "error", warning: "warning", info: "note" };
+const SEVERITY_NOUNS = { error: "error", warning: "warning", info: "note" };
 
 export const countOf = (severity: Severity, problems: Problem[]): number =>
   problems.filter((problem) => problem.severity === severity).length;

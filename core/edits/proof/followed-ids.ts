@@ -12,7 +12,7 @@ import { idsAfter, type Placement } from "./shape.ts";
 /** The new id of each Dag, task and group that has one, by `idKey` of the old. */
 export type Renaming = Record<string, string>;
 
-export const idKey = (dag: string, id?: string): string => JSON.stringify([dag, id]);
+const idKey = (dag: string, id?: string): string => JSON.stringify([dag, id]);
 
 export function placementsOf(step: Step): Map<string, Placement> | undefined {
   if (step.type === "move-nodes") return new Map(step.ids.map((id) => [id, { parent: step.group }]));

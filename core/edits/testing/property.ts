@@ -34,7 +34,7 @@ async function refusalFaults(project, dag, intent, { code, message, changesWithA
 }
 
 /** `outcome` is "applied", "cycle" or "refused". A shared site is refused, and so is a cycle that is none. */
-export async function tryEdit(project, seen, dag, intent) {
+async function tryEdit(project, seen, dag, intent) {
   const result = await edit(project, dag, intent);
   const trial = { intent, before: project.files, result, harms: [] };
   if (!result.ok) {
@@ -98,7 +98,7 @@ function guarded(old, result) {
 }
 
 /** Each trial has `versions`: the `files` and `problems` before and after it. */
-export async function withTypeHarms(trials) {
+async function withTypeHarms(trials) {
   const versions = [...new Set(trials.flatMap((trial) => trial.versions))];
   const errors = new Map(typeErrorsOfEach(versions).map((found, at) => [versions[at], found]));
   const judged = [];

@@ -6,7 +6,7 @@ export function shareApplied(trials) {
   return count("applied") / (trials.length - count("cycle"));
 }
 
-export function diffOf({ before, result: { files } }) {
+function diffOf({ before, result: { files } }) {
   return Object.keys(files)
     .filter((path) => files[path] !== before[path])
     .map((path) =>

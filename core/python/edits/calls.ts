@@ -109,7 +109,7 @@ export function decoratorOf(definition: PyNode | undefined): PyNode | undefined 
 }
 
 /** The expressions that a value comes from, through helpers' parameters and variables. The outermost is first. */
-export function originsOf(source: PythonDraft, value: PyNode, outer: PyNode[], hops = 4): PyNode[] {
+function originsOf(source: PythonDraft, value: PyNode, outer: PyNode[], hops = 4): PyNode[] {
   const sources = (value.id && hops > 0 ? bindersOf(value) : []).flatMap((binder) => {
     if (binder.node !== "arg")
       return binder.parent!.targets || binder.parent!.node === "AnnAssign"

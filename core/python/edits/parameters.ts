@@ -48,7 +48,7 @@ export function parameterNamed(definition: PyNode | undefined, name: string): Py
   );
 }
 
-export function defaultOf(parameter: PyNode): PyNode | undefined {
+function defaultOf(parameter: PyNode): PyNode | undefined {
   const { kwonlyargs, kw_defaults, defaults, parent } = parameter.parent!;
   const positional = positionalParameters(parent);
   const at = positional.indexOf(parameter);

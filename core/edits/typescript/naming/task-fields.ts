@@ -16,7 +16,7 @@ export function isField(spot: Spot | undefined): spot is Field {
   return is(spot, "ClassProperty", "ClassPrivateProperty") && !(spot.node as ClassProperty).computed;
 }
 
-export function nameOfField({ file, node }: Field): string {
+function nameOfField({ file, node }: Field): string {
   return textOf({ file, node: node.key });
 }
 
