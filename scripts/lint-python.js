@@ -2,29 +2,23 @@
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import ruff from "@astral-sh/ruff-wasm-nodejs";
+import { ruffWith } from "./ruff.js";
 
 const ROOTS = ["worker-sandbox/python/lib", "corpus", "core/edits/testing/oracle", "scripts"];
 
 // Under `--python` the library runs in the user's own interpreter, which may be as old as this.
-const oldest = new ruff.Workspace(
-  { "line-length": 110, "target-version": "py312", lint: { select: [] } },
-  ruff.PositionEncoding.Utf16,
-);
+const oldest = ruffWith({ "line-length": 110, "target-version": "py312", lint: { select: [] } });
 
-const workspace = new ruff.Workspace(
-  {
-    "line-length": 110,
-    "target-version": "py314",
-    lint: {
-      select: ["E4", "E7", "E9", "F", "I", "B", "UP", "ANN", "C4", "RET", "SIM"],
-      // Users' code hands the SDK values of any type, and long lists of names read best as text.
-      ignore: ["ANN401", "SIM905"],
-      isort: { "known-first-party": ["dagwright", "_host"] },
-    },
+const workspace = ruffWith({
+  "line-length": 110,
+  "target-version": "py314",
+  lint: {
+    select: ["E4", "E7", "E9", "F", "I", "B", "UP", "ANN", "C4", "RET", "SIM"],
+    // Users' code hands the SDK values of any type, and long lists of names read best as text.
+    ignore: ["ANN401", "SIM905"],
+    isort: { "known-first-party": ["dagwright", "_host"] },
   },
-  ruff.PositionEncoding.Utf16,
-);
+});
 
 const faults = [];
 
@@ -38,7 +32,7 @@ const filesIn = (roots) =>
 
 /**
  * @param {string} path
- * @param {InstanceType<typeof ruff.Workspace>} formatter
+ * @param {ReturnType<typeof ruffWith>} formatter
  */
 function layOut(path, formatter) {
   const text = readFileSync(path, "utf8");
@@ -49,7 +43,7 @@ function layOut(path, formatter) {
 }
 
 // Lessons and examples look like a user's files, and some are wrong on purpose.
-const byDefault = new ruff.Workspace({}, ruff.PositionEncoding.Utf16);
+const byDefault = ruffWith({});
 for (const path of filesIn(["lessons", "web/examples"])) layOut(path, byDefault);
 
 for (const path of filesIn(ROOTS)) {

@@ -1,5 +1,5 @@
-import ruff from "@astral-sh/ruff-wasm-nodejs";
 import ts from "typescript";
+import { ruffWith } from "../../../scripts/ruff.js";
 import { compilerOptions } from "../../types/compiler-options.ts";
 import { DECLARATIONS } from "../../types/declarations.ts";
 
@@ -20,10 +20,7 @@ declare const console: Record<"log" | "warn" | "error", (...values: unknown[]) =
 declare module "node:fs" { export function readFileSync(path: string, encoding: "utf8"): string; }`;
 
 /** Python is not typed. Its stand-in is that each file parses, and that every name is bound, once, before it is read. */
-const names = new ruff.Workspace(
-  { "target-version": "py312", lint: { select: ["F811", "F821", "F823"] } },
-  ruff.PositionEncoding.Utf16,
-);
+const names = ruffWith({ "target-version": "py312", lint: { select: ["F811", "F821", "F823"] } });
 
 function compile(texts) {
   const read = (name) =>

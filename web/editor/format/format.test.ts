@@ -1,16 +1,11 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { initSync } from "@astral-sh/ruff-wasm-web";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import "../../../scripts/ruff.js";
 import { applySplices } from "../../../core/source/text-edit.ts";
 import { answerWith } from "./answer.ts";
 import { formatterOf, mayHoldSettings } from "./formatters.ts";
 import { formatWithPrettier } from "./prettier.ts";
 import { formatWithRuff } from "./ruff.ts";
-
-const wasm = createRequire(import.meta.url).resolve("@astral-sh/ruff-wasm-web/ruff_wasm_bg.wasm");
-initSync({ module: readFileSync(wasm) });
 
 function answerFor(path, text, files = {}) {
   const settingFiles = new Map(Object.entries(files).filter(([each]) => mayHoldSettings(each)));
