@@ -4,7 +4,7 @@ import type { Function as FunctionNode, Node } from "@babel/types";
 import { cached } from "../cached.ts";
 import { addUnder } from "../lists-by-key.ts";
 import { boundNames, unexported } from "../source/bindings.ts";
-import { isFunction, keyName } from "../source/walk.ts";
+import { calledName, isFunction, keyName } from "../source/walk.ts";
 import type { Sighting } from "./lookups.ts";
 import type { Script } from "./scripts.ts";
 
@@ -14,11 +14,6 @@ const MOST_VALUES = 1_000;
 
 /** What an expression may be, as far as the text says. Undefined stands for anything else. */
 type Values = (Node | undefined)[];
-
-function calledName(node: Node): string | undefined {
-  if (node.type !== "CallExpression" && node.type !== "OptionalCallExpression") return undefined;
-  return keyName("property" in node.callee ? node.callee.property : node.callee);
-}
 
 function stringOf(node: Node | undefined): string | undefined {
   if (node?.type === "StringLiteral") return node.value;

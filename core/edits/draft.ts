@@ -66,6 +66,11 @@ export class Draft {
     return this.dag.groups.find((group) => group.id === id);
   }
 
+  /** The task or group of an id that is known to be there. */
+  node(id: string): Task | Group {
+    return this.task(id) ?? this.group(id)!;
+  }
+
   /** The calls that gave out the reference to a task, a group or the Dag. */
   traceOf(target: Target): Trace {
     if (target === null) return this.dag.declared;

@@ -30,7 +30,7 @@ export function parentOf(draft: Draft, id: string): string | null {
 }
 
 export function declaredAt(draft: Draft, id: string): Trace {
-  return (draft.task(id) ?? draft.group(id)!).declared;
+  return draft.node(id).declared;
 }
 
 /** The calls of a trace from the first that ran once, which is the most specific, down to the innermost. */

@@ -6,7 +6,7 @@ import type { Files } from "../project/project.ts";
 import type { Block } from "../source/blocks.ts";
 import type { ParsedFile } from "../source/parse.ts";
 import type { Span } from "../source/text-edit.ts";
-import { forEachChild, isFunction, keyName } from "../source/walk.ts";
+import { calledName, forEachChild, isFunction, keyName } from "../source/walk.ts";
 import { COMPUTED, type Mention, mentionsOfCall, type Named, spellingsIn } from "./mention.ts";
 import { type Expression, globalPath, ScriptValues } from "./script-values.ts";
 
@@ -79,7 +79,7 @@ export class ScriptMentions {
     for (const call of callsIn(fn.node)) {
       if (this.#callsLeft-- < 0) break;
       const { callee, arguments: given } = call;
-      const role = ROLES.get(keyName("property" in callee ? callee.property : callee));
+      const role = ROLES.get(calledName(call));
       if (role) {
         if (given[0]) found.push(this.#ofLocator({ ...fn, node: given[0] }, role));
         continue;

@@ -75,3 +75,9 @@ export function keyName(key: Node): string | undefined {
   if (key.type === "Identifier") return key.name;
   return key.type === "StringLiteral" || key.type === "NumericLiteral" ? String(key.value) : undefined;
 }
+
+/** Of `f()` and of `a.f()` alike, `f`. */
+export function calledName(node: Node): string | undefined {
+  if (node.type !== "CallExpression" && node.type !== "OptionalCallExpression") return undefined;
+  return keyName("property" in node.callee ? node.callee.property : node.callee);
+}

@@ -4,7 +4,7 @@ import { didYouMean } from "../../../sdk/nearest.ts";
 import type { DagGraph, Task } from "../../graph/graph.ts";
 import { fieldFault } from "../fields.ts";
 import type { IntentOf } from "../intent.ts";
-import { refuse } from "../outcome.ts";
+import { isRefusal, refuse } from "../outcome.ts";
 import type { MaybeRefused, Plan } from "../plan.ts";
 import { withInitials } from "../recipes/recipe.ts";
 import { type Snippet, suffixesIn } from "../snippet.ts";
@@ -45,7 +45,7 @@ async function addCode(
   const { draft } = plan;
   const suffixes = suffixesIn(snippets[0]!.code);
   const task = newTask(draft, { op: "add-task", id, group });
-  if ("ok" in task) return task;
+  if (isRefusal(task)) return task;
   const refusal =
     missingNode(draft, ...after) ??
     suffixes.map((suffix) => unusableName(draft, id + suffix, group)).find(Boolean) ??

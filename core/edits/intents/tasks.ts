@@ -5,7 +5,7 @@ import { groupsAroundIn } from "../../graph/groups-around.ts";
 import type { Draft } from "../draft.ts";
 import { unjoined } from "../gestures.ts";
 import type { IntentOf } from "../intent.ts";
-import { type Refusal, refuse } from "../outcome.ts";
+import { isRefusal, type Refusal, refuse } from "../outcome.ts";
 import type { MaybeRefused, Plan } from "../plan.ts";
 import { inputOf, sidesOf, specificCalls } from "../queries.ts";
 import type { Step } from "../step.ts";
@@ -62,7 +62,7 @@ export function newTask(draft: Draft, intent: IntentOf<"add-task" | "insert-task
 
 export async function add(plan: Plan, intent: IntentOf<"add-task">): MaybeRefused {
   const task = newTask(plan.draft, intent);
-  if ("ok" in task) return task;
+  if (isRefusal(task)) return task;
   return plan.take({ type: stepThatAdds(task.kind), task, beside: intent.all ? null : undefined });
 }
 
@@ -78,7 +78,7 @@ export async function insert(plan: Plan, intent: IntentOf<"insert-task">): Maybe
   const isDecider = kind === "if" || kind === "switch";
   const { group = isDecider ? null : groupAroundEdge(plan.draft, from, to) } = intent;
   const task = missingEdge(plan.draft, intent) ?? newTask(plan.draft, { ...intent, group });
-  if ("ok" in task) return task;
+  if (isRefusal(task)) return task;
   const isPlainEdge =
     (shownEdge(plan.draft, intent)?.sources.length ?? 1) === 1 &&
     edgesBetween(plan.draft, intent)[0]?.kind === "order";

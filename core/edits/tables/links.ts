@@ -106,7 +106,7 @@ function linkLike(tables: Tables, link: Link, sample: EdgeId, edge: EdgeId): Tex
   const nameOf = (end: End): string => {
     const { text } = cells[end];
     if (text === tables.namesOf(sample[end])[0]) return tables.namesOf(edge[end])[0]!;
-    return text === sample[end] ? edge[end] : tables.node(edge[end]).name;
+    return text === sample[end] ? edge[end] : tables.draft.node(edge[end]).name;
   };
   const mention = cells[other(owner)];
   const way = wayTo(mention, entry);
@@ -158,7 +158,7 @@ function* firstLink(tables: Tables, edge: EdgeId): Iterable<TextEdit[]> {
     );
     for (const field of fields) yield into(field.value);
     if (fields.length > 0) continue;
-    const { file } = draft.placeOf(tables.node(edge[owner]).declared);
+    const { file } = draft.placeOf(tables.draft.node(edge[owner]).declared);
     const read = tables.isReadByPackage(edge[owner])
       ? ["dependencies", "depends_on"]
       : (draft.files.get(file)?.match(/(?<=["'.])\w+\b(?!\()/g) ?? []);
@@ -188,7 +188,8 @@ export function* link(tables: Tables, edge: EdgeId): Iterable<TextEdit[]> {
       to === edge.to,
       from === edge.from,
       ...(["from", "to"] as const).map(
-        (end) => `${tables.node({ from, to }[end]).declared}` === `${tables.node(edge[end]).declared}`,
+        (end) =>
+          `${tables.draft.node({ from, to }[end]).declared}` === `${tables.draft.node(edge[end]).declared}`,
       ),
     ].filter(Boolean).length;
   const hasRow = tables.rowsOf(edge.to).length + tables.rowsOf(edge.from).length > 0;

@@ -116,27 +116,24 @@ export class Tables {
     return this.files.flatMap((file) => (isSearched(file.format) ? file.cellsLike(key, this.draft) : []));
   }
 
-  node(id: string): Task | Group {
-    return this.draft.task(id) ?? this.draft.group(id)!;
-  }
-
   /** The tasks or groups that the same calls made, itself too. */
   familyOf(id: string): (Task | Group)[] {
     const { tasks, groups } = this.draft.dag;
-    const trace = `${this.node(id).declared}`;
+    const trace = `${this.draft.node(id).declared}`;
     return (this.draft.task(id) ? tasks : groups).filter(({ declared }) => `${declared}` === trace);
   }
 
   /** Whether a single call made its whole family, so that the loop is in a package, where it cannot be seen. */
   isReadByPackage(id: string): boolean {
     return (
-      this.node(id).declared.every((site) => this.draft.runs(site) === 1) && this.familyOf(id).length > 1
+      this.draft.node(id).declared.every((site) => this.draft.runs(site) === 1) &&
+      this.familyOf(id).length > 1
     );
   }
 
   /** Whether one of the calls that made it spells its name. */
   isWrittenOut(id: string): boolean {
-    const { name, declared } = this.node(id);
+    const { name, declared } = this.draft.node(id);
     return declared.some((index) => {
       const { file, head, end, runs } = this.draft.evaluation.sites[index]!;
       const call = runs === 1 ? this.draft.files.get(file)!.slice(head, end) : "";
@@ -152,11 +149,11 @@ export class Tables {
 
   /** What other rows may call a task or group. */
   namesOf(id: string): string[] {
-    return [...new Set([this.rowsOf(id)[0]?.name.text ?? id, id, this.node(id).name])];
+    return [...new Set([this.rowsOf(id)[0]?.name.text ?? id, id, this.draft.node(id).name])];
   }
 
   #search(id: string): Row[] {
-    const node = this.node(id);
+    const node = this.draft.node(id);
     const { name } = node;
     const ranOnce = node.declared.every((site) => this.draft.runs(site) === 1) && !this.isReadByPackage(id);
     const family = new Set(
@@ -164,7 +161,7 @@ export class Tables {
         .map((each) => each.name)
         .map(folded),
     );
-    const group = parentOf(node) === null ? undefined : this.node(parentOf(node)!).name;
+    const group = parentOf(node) === null ? undefined : this.draft.node(parentOf(node)!).name;
     const scored = partsOf(name).flatMap(([start, end]) => {
       const [prefix, suffix] = [name.slice(0, start), name.slice(end)];
       const [before, after] = [folded(prefix), folded(suffix)];

@@ -40,7 +40,7 @@ export function* rename(
   tables: Tables,
   { id, name }: Step<"rename-task" | "rename-group">,
 ): Iterable<TextEdit[]> {
-  const old = tables.node(id).name;
+  const old = tables.draft.node(id).name;
   const newId = id.slice(0, id.length - old.length) + name;
   for (const row of tables.rowsOf(id)) {
     const text = nameFor(row, name);
@@ -110,7 +110,7 @@ export function* addRow(tables: Tables, { task, beside }: Step<"add-task">): Ite
   const inGroup = peers.filter(({ group }) => group === task.group);
   const lastOfEach = new Map(inGroup.map(({ id, declared }) => [`${declared}`, id]));
   const isBeside = inGroup.some(({ id }) => id === beside);
-  const group = task.group && tables.node(task.group).name;
+  const group = task.group && tables.draft.node(task.group).name;
   for (const id of isBeside ? [beside!] : [...lastOfEach.values()].slice(-4)) {
     const [row] = tables.rowsOf(id);
     const text = row && nameFor(row, task.name);
@@ -164,9 +164,9 @@ export function* regroup(
   const field =
     task.group &&
     row.entry.value.entries.find(
-      ({ value }) => value !== row.name && value.text === tables.node(task.group!).name,
+      ({ value }) => value !== row.name && value.text === tables.draft.node(task.group!).name,
     );
-  if (field) yield group === null ? remove([field]) : [retext(field.value, tables.node(group).name)];
+  if (field) yield group === null ? remove([field]) : [retext(field.value, tables.draft.node(group).name)];
   const home = peer && tables.rowsOf(peer.id)[0]?.entry;
   if (home && home.parent !== row.entry.parent && !holdersOf(home.value).includes(row.entry))
     yield move(row.entry, "after", home);

@@ -36,7 +36,7 @@ function conditionOf({ parent, block }: PyNode): string | undefined {
 
 /** Whether the environment decides if a task or group exists. */
 export function isOptional(source: PythonDraft, id: string, reads?: RegExp): boolean {
-  const calls = callsOf(source, source.draft.task(id) ?? source.draft.group(id)!);
+  const calls = callsOf(source, source.draft.node(id));
   const deciders = calls.flatMap((call) => [
     ...armsAround(call).map(({ parent }) => parent!.test ?? parent!.iter),
     ...ancestry(call).flatMap(({ children, node, test }) =>

@@ -1,6 +1,6 @@
 // Adds, renames and removes an input: the function's parameter, and what each call gives for it.
 
-import { type Refusal, refuse } from "../../edits/outcome.ts";
+import { isRefusal, type Refusal, refuse } from "../../edits/outcome.ts";
 import type { Attempt } from "../../edits/writer.ts";
 import type { Task } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
@@ -51,7 +51,7 @@ function changeableParameter(source: PythonDraft, task: Task, name: string): PyN
 
 export function renameInput(source: PythonDraft, task: Task, name: string, to: string): Attempt[] {
   const parameter = changeableParameter(source, task, name);
-  if ("ok" in parameter) return [parameter];
+  if (isRefusal(parameter)) return [parameter];
   const definition = parameter.parent!.parent!;
   const refusal = whyNotParameter(definition, to);
   if (refusal) return [refusal];
@@ -93,7 +93,7 @@ export function renameInput(source: PythonDraft, task: Task, name: string, to: s
 
 export function* removeInput(source: PythonDraft, task: Task, name: string): Iterable<Attempt> {
   const parameter = changeableParameter(source, task, name);
-  if ("ok" in parameter) return yield parameter;
+  if (isRefusal(parameter)) return yield parameter;
   const definition = parameter.parent!.parent!;
   const [read] = readsOf(parameter);
   if (read)

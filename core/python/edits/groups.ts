@@ -3,7 +3,6 @@
 import { parentOf } from "../../edits/queries.ts";
 import type { Step } from "../../edits/step.ts";
 import { type Attempt, preparation, type Rewrite } from "../../edits/writer.ts";
-import type { Group, Task } from "../../graph/graph.ts";
 import type { TextEdit } from "../../source/text-edit.ts";
 import {
   callsFactory,
@@ -42,11 +41,9 @@ import {
   underHeader,
 } from "./writing.ts";
 
-const nodeOf = ({ draft }: PythonDraft, id: string): Task | Group => draft.task(id) ?? draft.group(id)!;
-
 /** The call that declares a node and no other: the outermost such, since a helper may serve several. */
 function ownCall(source: PythonDraft, id: string): PyNode | undefined {
-  const calls = callsOf(source, nodeOf(source, id));
+  const calls = callsOf(source, source.draft.node(id));
   return (
     calls.findLast((call) => source.runsOf(call) === 1 && source.declaredBy(call).length === 1) ??
     calls.findLast((call) => source.declaredBy(call).length === source.runsOf(call)) ??
@@ -108,7 +105,7 @@ function statementFor(source: PythonDraft, id: string, ids: string[]): PyNode | 
   if (statement.node !== "Return" && holdsOnlyMoved(statement) && (isAlone || source.runsOf(call) > 1))
     return statement;
   if (isAlone && statement.node !== "Return") return liftNested(source, call) ?? statement;
-  return lift(whole, nodeOf(source, id).name, source.draft.task(id) ? "task" : "group");
+  return lift(whole, source.draft.node(id).name, source.draft.task(id) ? "task" : "group");
 }
 
 /** Names the group in the node's own call, or with no name takes that argument out. */
@@ -118,7 +115,7 @@ function byKeyword(
   name: string | undefined,
   ids: string[] = [],
 ): TextEdit | undefined {
-  const node = nodeOf(source, id);
+  const node = source.draft.node(id);
   const call = ownCall(source, id);
   if (!call) return undefined;
   const key = "parent" in node ? "parent_group" : "task_group";

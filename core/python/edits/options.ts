@@ -1,6 +1,7 @@
 // Options of tasks and Dags, and operators' arguments.
 
 import { DAG_OPTIONS, type OptionInfo, TASK_OPTIONS } from "../../../sdk/options.ts";
+import { isRefusal } from "../../edits/outcome.ts";
 import type { Step } from "../../edits/step.ts";
 import type { Attempt } from "../../edits/writer.ts";
 import type { JsonValue, Task } from "../../graph/graph.ts";
@@ -152,7 +153,7 @@ function* waysToSet(source: PythonDraft, step: Step<"set-option">): Iterable<Att
     values.some(
       (value) =>
         descendants(value).some((each) => each.id) &&
-        [...overwrite(source, value, holders, write)].some((each) => "ok" in each),
+        [...overwrite(source, value, holders, write)].some((each) => isRefusal(each)),
     )
   )
     return;
@@ -187,5 +188,5 @@ export function* setOption(source: PythonDraft, step: Step<"set-option">): Itera
     comesOrGoes && !hasKnownSignature(source, task)
       ? [`Whether ${task.operator!.type} ${value === null ? "needs" : "takes"} ${name} was not checked.`]
       : [];
-  for (const attempt of waysToSet(source, step)) yield "ok" in attempt ? attempt : { ...attempt, notes };
+  for (const attempt of waysToSet(source, step)) yield isRefusal(attempt) ? attempt : { ...attempt, notes };
 }

@@ -186,7 +186,7 @@ function* namingsInstead(source: PythonDraft, ids: string[]): Iterable<Rewrite> 
 /** Ways to remove nodes: each by its outermost call, such as a helper's, and then by those further in. */
 export function* removeNodes(source: PythonDraft, ids: string[], joins = false): Iterable<Attempt> {
   const { draft } = source;
-  const nodes = ids.map((id) => draft.task(id) ?? draft.group(id)!);
+  const nodes = ids.map((id) => draft.node(id));
   const calls = nodes.map((node) => callsOf(source, node).reverse());
   const isNeeded = (call: PyNode): boolean =>
     source.runsOf(call) === 1 && source.declaredBy(call).some((id) => !ids.includes(id));

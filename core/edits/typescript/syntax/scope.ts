@@ -1,6 +1,6 @@
 import type { Node } from "@babel/types";
 import { memoized } from "../../../cached.ts";
-import { boundNames } from "../../../source/bindings.ts";
+import { boundNames, unexported } from "../../../source/bindings.ts";
 import type { ParsedFile } from "../../../source/parse.ts";
 import { isFunction } from "../../../source/walk.ts";
 import { ancestry, below, holdsStatements, is, type Range, type Spot, spotAt, textOf } from "./spot.ts";
@@ -13,15 +13,9 @@ export interface Binding {
   declaration: Spot;
 }
 
-function withoutExport(statement: Node): Node {
-  const isExport =
-    statement.type === "ExportNamedDeclaration" || statement.type === "ExportDefaultDeclaration";
-  return (isExport && statement.declaration) || statement;
-}
-
 /** Each name that a statement declares, with the node that does so. */
 export function declaredBy(statement: Node | null | undefined): [name: string, Node][] {
-  const node = statement && withoutExport(statement);
+  const node = statement && unexported(statement);
   if (!node) return [];
   if (node.type === "ImportDeclaration") return node.specifiers.map((each) => [each.local.name, each]);
   if (node.type === "VariableDeclaration") return node.declarations.flatMap((each) => namesIn(each.id, each));
