@@ -1,6 +1,7 @@
 // The runs of one deployed Dag, as a run source.
 
 import { dequal } from "dequal";
+import pLimit from "p-limit";
 import { didYouMean } from "../../sdk/nearest.ts";
 import { RETURN_KEY } from "../../sdk/runtime/messages.ts";
 import { cached } from "../cached.ts";
@@ -11,7 +12,6 @@ import { criticalPath } from "../simulator/analysis/critical-path.ts";
 import type { TaskInstance } from "../simulator/state/rows.ts";
 import { runSentence, sentenceOf } from "../simulator/why/sentences.ts";
 import { whyInstance, whyRun } from "../simulator/why/why.ts";
-import { takingTurns } from "../turns.ts";
 import { listOf } from "../words.ts";
 import { Account } from "./account.ts";
 import { type AirflowApi, AirflowError, type DeployedDag, type RealRun } from "./api.ts";
@@ -51,7 +51,7 @@ export class DeployedRuns implements WithReasons {
   /** What was last handed out, so that an unchanged run or instance stays the same object. */
   readonly #shown = { runs: new Map<number, Run>(), instances: new Map<number, Instance>() };
   readonly #asked = new Set<string>();
-  readonly #inTurn = takingTurns();
+  readonly #inTurn = pLimit(1);
   #onChange: (() => void) | undefined;
 
   constructor(api: AirflowApi, dag: DeployedDag) {

@@ -1,5 +1,5 @@
+import pLimit from "p-limit";
 import type { DagGraph } from "../graph/graph.ts";
-import { takingTurns } from "../turns.ts";
 import { BOUNDS, SECOND } from "./config.ts";
 import { findRaces, type Played, type Races, type Replay } from "./races/races.ts";
 import type { TaskProcesses } from "./runtime.ts";
@@ -71,7 +71,7 @@ export class Session {
   #moment = 0;
   #head: number;
   #ended = false;
-  readonly #inTurn = takingTurns();
+  readonly #inTurn = pLimit(1);
 
   /** Throws a `ScenarioError` if the scenario does not fit the Dags. */
   constructor({ dags, start, scenario = {}, processes }: SessionOptions) {

@@ -1,11 +1,11 @@
 // From intent to text. An intent names tasks, not offsets, and is planned on the newest text alone.
 
+import pLimit from "p-limit";
 import { createStore } from "zustand/vanilla";
 import type { Intent } from "../edits/intent.ts";
 import type { Offer } from "../edits/offer.ts";
 import type { EditOutcome } from "../edits/outcome.ts";
 import type { OptionSource } from "../edits/typescript/option-sources.ts";
-import { takingTurns } from "../turns.ts";
 import type { EdgeTypes } from "../types/edge-types.ts";
 import type { Documents } from "./documents.ts";
 import type { EvaluatorOptions, OwnedEvaluator } from "./evaluator.ts";
@@ -50,7 +50,7 @@ export function createEditing(
 ): Editing {
   const pendingEdits = createStore(() => 0);
   const typeReport = createStore<TypeReport>(() => ({ problems: [], tasks: [] }));
-  const inTurn = takingTurns();
+  const inTurn = pLimit(1);
   let checker: EditChecker | undefined;
   /** A drop mostly follows its own preview, which then need not run again. */
   let lastTrial: { files: Map<string, string>; question: string; outcome: EditOutcome } | undefined;

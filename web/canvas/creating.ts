@@ -1,12 +1,12 @@
 // Making and naming things on the canvas. A new one gets a stand-in name, which is then offered for renaming.
 
+import pLimit from "p-limit";
 import { createStore } from "zustand/vanilla";
 import type { Intent } from "../../core/edits/intent.ts";
 import { summaryOf } from "../../core/edits/intents/summary.ts";
 import type { Group, Task } from "../../core/graph/graph.ts";
 import { parentOf } from "../../core/graph/graph.ts";
 import { idIn } from "../../core/graph/id-in.ts";
-import { takingTurns } from "../../core/turns.ts";
 import { perform } from "../state/gestures.ts";
 import { notify, useNotice } from "../state/notices.ts";
 import { goTo } from "../state/scene.ts";
@@ -30,7 +30,7 @@ const store = createStore<{ naming: Naming | undefined }>(() => ({ naming: undef
 export const useNaming = readOnly(store);
 
 /** A quick typist names one task and adds the next before the first is there. */
-const inTurn = takingTurns();
+const inTurn = pLimit(1);
 
 function nodeWhere(matches: (node: Task | Group) => boolean): Task | Group | undefined {
   const { tasks = [], groups = [] } = presentDag() ?? {};

@@ -1,5 +1,6 @@
 // Runs another version of the project, and compares the present one with it as that changes.
 
+import pLimit from "p-limit";
 import { compareVersions, type ProjectDiff, type Version } from "../../../core/diff/versions.ts";
 import type { Evaluation } from "../../../core/graph/graph.ts";
 import { isOnNoDisk } from "../../../core/project/listing.ts";
@@ -7,7 +8,6 @@ import { faultIn, receivedFiles } from "../../../core/project/project.ts";
 import { isOutsideProject, isPackageFile } from "../../../core/project/resolve.ts";
 import type { GitVersion } from "../../../core/share/folder-api.ts";
 import { isSecretFile } from "../../../core/share/secret-files.ts";
-import { takingTurns } from "../../../core/turns.ts";
 import type { EngineRequest, Reading } from "../../../core/workspace/engine.ts";
 import { guarded } from "../../state/crash-guard.ts";
 import { separateEngine } from "../../state/engine.ts";
@@ -74,7 +74,7 @@ async function compare(base: Base, isWanted: () => boolean, progress?: LongWork)
   if (progress?.signal.aborted || !isWanted()) return sandbox.dispose();
 
   let isOn = true;
-  const queue = takingTurns();
+  const queue = pLimit(1);
   const inTurn = <T>(work: () => Promise<T>): Promise<T> =>
     queue(() => (isOn ? work() : Promise.reject(new Error("The comparison has ended"))));
   const versionOf = (own: EngineRequest, run: Evaluation): Version => ({
