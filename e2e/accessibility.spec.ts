@@ -62,6 +62,19 @@ for (const colorScheme of ["light", "dark"]) {
     await ide.pick("HTTP request");
     await page.locator(".add-preview ins").first().waitFor();
     await look();
+    await page.keyboard.press("Escape");
+    await ide.command("Delete the workspace…");
+    await button(page, "Delete").waitFor();
+    await look();
+    await page.keyboard.press("Escape");
+    await ide.command("Find in files");
+    await page.getByRole("textbox", { name: "Find in files" }).fill("total");
+    await page.locator(".find-match").first().waitFor();
+    await look();
+    await ide.command("Open an example…");
+    await page.getByRole("button", { name: /^Route an upload/ }).click();
+    await ide.task("record").waitFor();
+    await look();
     expect([...findings]).toEqual([]);
   });
 

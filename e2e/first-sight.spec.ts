@@ -50,5 +50,9 @@ test("the gallery can be read at first sight", async ({ ide, page }) => {
     await page.goto(`./?example=${folder.replace(/^\d+-/, "")}`);
     await page.locator("[data-task-id]").first().waitFor();
     await expect.poll(() => unreadable(ide), folder).toEqual([]);
+    // Its text takes no column, so the code has 60 characters and the graph most of the window.
+    await expect(page.getByRole("button", { name: "Play the scenario" })).toBeInViewport();
+    expect((await page.locator(".editor").boundingBox()).width).toBeGreaterThan(490);
+    expect((await ide.canvas.boundingBox()).width).toBeGreaterThan(860);
   }
 });

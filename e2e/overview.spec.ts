@@ -27,6 +27,7 @@ test("a repository opens on its Dags, which are found, opened and returned to by
   await page.keyboard.press("Enter");
   await expect(overview(page)).toBeHidden();
   await expect(ide.editor).toContainText('new Dag("billing"');
+  await expect(button(page, "Files")).toHaveAttribute("aria-pressed", "false");
   await page.keyboard.type("/*here*/");
   await expect(ide.editor).toContainText('/*here*/new Dag("billing"');
 

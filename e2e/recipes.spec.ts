@@ -1,4 +1,5 @@
 import { dagFile, expect, test } from "./ide.ts";
+import { button, upload } from "./projects.ts";
 
 test("recipes are added from a form, run at once, and are undone in one step", async ({ ide, page }) => {
   const before = dagFile('const first = dag.task("first", async () => 1)();');
@@ -38,3 +39,39 @@ test("recipes are added from a form, run at once, and are undone in one step", a
   await run();
   await expect(ide.task("last")).toHaveAttribute("data-state", "success");
 });
+
+const STARTS = {
+  "start.ts": dagFile('const first = dag.task("first", async () => 1)();'),
+  "start.py": `from airflow.sdk import DAG, task
+
+with DAG("demo"):
+
+    @task
+    def first():
+        return 1
+
+    first()
+`,
+};
+
+for (const [name, code] of Object.entries(STARTS)) {
+  test(`every recipe that calls out runs at once, in ${name}`, async ({ ide, page }) => {
+    test.slow();
+    await upload(page, { [name]: code });
+    await ide.task("first").waitFor({ timeout: 90_000 });
+    const titles = ["HTTP request", "Webhook", "Slack message", "Poll until ready", "Failure alert"];
+    for (const [index, title] of titles.entries()) {
+      await button(page, "Add").click();
+      await ide.pick(title);
+      await page.getByLabel("Task id").fill(`step${index}`);
+      await page.keyboard.press("Enter");
+      await ide.task(`step${index}`).waitFor();
+    }
+    await button(page, "Run").click();
+    await page.locator("[data-run-state=success]").waitFor();
+    for (const index of [0, 1, 2, 3])
+      await expect(ide.task(`step${index}`)).toHaveAttribute("data-state", "success");
+    await expect(ide.task("step4")).toHaveAttribute("data-state", "skipped");
+    await expect(page.getByLabel("State of the Dag Run")).not.toContainText("assumed");
+  });
+}

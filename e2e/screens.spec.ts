@@ -34,8 +34,42 @@ test("an approval is answered in the architecture, and the keyboard's focus is n
   await expect(button("Reset")).toBeFocused();
 });
 
+test("what is typed straight after Find's key is looked for, and is no command", async ({ ide, page }) => {
+  await ide.task("total").click();
+  // Nothing that is still to load may stand between the key and the field.
+  await page.route("**/*", () => {});
+  await page.keyboard.press("ControlOrMeta+Shift+f");
+  await page.keyboard.type("notify");
+  await expect(page.getByRole("textbox", { name: "Find in files" })).toHaveValue("notify");
+  await expect(ide.task("new_task")).toHaveCount(0);
+});
+
+test("a task that has run shows its time and its result", async ({ ide, page }) => {
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await page.locator("[data-run-state=success]").waitFor();
+  await expect(page.locator(".run-facts")).toContainText("Took4 s");
+  await ide.task("total").click();
+  await expect(page.locator(".run-facts")).toContainText("Took1 sReturned294");
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 780 }, hasTouch: true });
+
+  test("the database's columns keep their room, and scroll sideways", async ({ ide, page }) => {
+    await page.getByRole("button", { name: "Run", exact: true }).tap();
+    await page.locator("[data-run-state=success]").waitFor();
+    await ide.tab("Architecture");
+    for (const name of ["Database", "task_instance"])
+      await page.getByRole("button", { name, exact: true }).tap();
+    const cells = page.locator(".database .table .clip");
+    await cells.getByText("notify.cheer").waitFor({ state: "attached" });
+    const isCut = (all) =>
+      all.filter((cell) => cell.scrollWidth > cell.clientWidth).map((cell) => cell.textContent);
+    expect(await cells.evaluateAll(isCut)).toEqual([]);
+    await cells.getByText("end_date").scrollIntoViewIfNeeded();
+    await expect(cells.getByText("end_date")).toBeInViewport({ ratio: 1 });
+    await expect(page.getByRole("button", { name: "Run", exact: true })).toBeInViewport({ ratio: 1 });
+  });
 
   test("a lesson stands above its graph, and can be played", async ({ page }) => {
     await page.goto("./?lesson=retries");

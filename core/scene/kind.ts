@@ -47,13 +47,17 @@ const KIND_WORDS: Partial<Record<CardKind, string>> = {
 const PLAIN_FUNCTION = /^(@task(\.stub|\.python)?|PythonOperator)$/;
 const LONGEST_WORDS = 30;
 
+export function kindOfOperator(name: string): CardKind {
+  return OPERATOR_KINDS.find(([, pattern]) => pattern.test(name))?.[0] ?? "operator";
+}
+
 export function kindOf({ kind, operator, opaque, branching, empty, mapped }: Task): CardKind {
   if (opaque) return "unseen";
   if (kind !== "handler") return kind;
   if (branching && branching.by !== "approval") return "branch";
   if (empty) return "empty";
   if (!operator || PLAIN_FUNCTION.test(operator.type)) return mapped ? "mapped" : "handler";
-  return OPERATOR_KINDS.find(([, pattern]) => pattern.test(operator.type))?.[0] ?? "operator";
+  return kindOfOperator(operator.type);
 }
 
 const NOTED_OPTIONS = { triggerRule: "all_success", retries: 0, pool: "default_pool" } as const;

@@ -8,6 +8,7 @@ import { useOverview } from "../state/overview.ts";
 import { setCodeOpen, usePanels } from "../state/panels.ts";
 import { dockShare, useWindowWidth } from "../state/window-width.ts";
 import { useDocuments, useGraph } from "../state/workspace.ts";
+import { useSidePanePlace } from "./side-pane-place.ts";
 import "./app.css";
 
 type Parts = typeof import("./parts.tsx");
@@ -28,7 +29,8 @@ function part(name: Exclude<keyof Parts, "startParts">): ComponentType {
 }
 
 const TopBar = part("TopBar");
-const Sidebar = part("Sidebar");
+const Rail = part("Rail");
+const SidePane = part("SidePane");
 const FileTabs = part("FileTabs");
 const OverCanvas = part("OverCanvas");
 const Dock = part("Dock");
@@ -88,7 +90,7 @@ export function App(): ReactNode {
   const ready = useFirstGraphDrawn();
   const later = (child: ReactNode, fallback?: ReactNode): ReactNode =>
     ready ? <Suspense fallback={fallback}>{child}</Suspense> : fallback;
-  const sidebarOpen = usePanels(({ sidebar }) => sidebar !== undefined);
+  const sidePane = useSidePanePlace();
   const dockOpen = usePanels((panels) => panels.dockOpen);
   const codeOpen = usePanels((panels) => panels.codeOpen);
   const graphOpen = usePanels((panels) => panels.graphOpen);
@@ -107,8 +109,9 @@ export function App(): ReactNode {
       </header>
       {overviewOpen && <main className="cover">{later(<Overview />)}</main>}
       <main inert={overviewOpen}>
-        <aside className={`sidebar ${sidebarOpen ? "open" : ""}`} aria-label="Sidebar">
-          {later(<Sidebar />)}
+        <aside className={`sidebar ${sidePane === "sidebar" ? "open" : ""}`} aria-label="Sidebar">
+          {later(<Rail />)}
+          {sidePane === "sidebar" && later(<SidePane />)}
         </aside>
         <Group
           className="panes"
@@ -124,6 +127,7 @@ export function App(): ReactNode {
               minSize={120}
               collapsible
             >
+              {sidePane === "above code" && <div className="above-code">{later(<SidePane />)}</div>}
               <div className="tab-bar">{later(<FileTabs />)}</div>
               <div className="pane-body">{later(<Editor />, <PlainCode />)}</div>
             </Panel>

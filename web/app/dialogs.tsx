@@ -34,7 +34,8 @@ function TextForm({ question }: Props<"text">): ReactNode {
   );
 }
 
-function Choices({ question: { message, details, choices, answer } }: Props<"choice">): ReactNode {
+function Choices({ question }: Props<"choice">): ReactNode {
+  const { message, details, choices, isDestructive, answer } = question;
   return (
     <>
       <p>{message}</p>
@@ -46,12 +47,12 @@ function Choices({ question: { message, details, choices, answer } }: Props<"cho
           {details.length > MOST_SHOWN && <li>and {details.length - MOST_SHOWN} more</li>}
         </ul>
       )}
-      <footer>
+      <footer className="default-first">
         {choices.map((choice, index) => (
           <button
             key={choice}
             type="button"
-            className={`button ${index ? "" : "primary"}`}
+            className={`button ${index ? "" : isDestructive ? "primary danger" : "primary"}`}
             onClick={() => answer(choice)}
           >
             {choice}
@@ -69,25 +70,30 @@ function List({ question: { title, items, lastResort, answer } }: Props<"pick">)
   const [query, setQuery] = useState("");
   const found = useMemo(() => matching(items, query), [items, query]);
   const last = lastResort && query.trim() ? [lastResort(query.trim())] : [];
+  const hasIcons = items.some(({ icon }) => icon);
   return (
     <Picker className="picker" label={title} shouldFilter={false} vimBindings={false}>
       <Picker.Input className="field" placeholder="Type to search" value={query} onValueChange={setQuery} />
       <Picker.List>
         <Picker.Empty>Nothing matches.</Picker.Empty>
-        {[...found.slice(0, MOST_SHOWN), ...last].map(({ value, label, hint, disabled }) => (
-          <Picker.Item
-            key={value}
-            className="menu-item"
-            value={`:${value}`}
-            disabled={!!disabled}
-            onSelect={() => answer(value)}
-          >
-            <LongName className="spacer">{label}</LongName>
-            <kbd className="clip" title={disabled}>
-              {disabled ?? hint}
-            </kbd>
-          </Picker.Item>
-        ))}
+        {[...found.slice(0, MOST_SHOWN), ...last].map(
+          ({ value, label, icon: Icon, hint, keys, disabled }) => (
+            <Picker.Item
+              key={value}
+              className="menu-item"
+              value={`:${value}`}
+              disabled={!!disabled}
+              onSelect={() => answer(value)}
+            >
+              {Icon ? <Icon /> : hasIcons && <span className="lucide" />}
+              <LongName className="spacer">{label}</LongName>
+              <small className="clip" title={disabled}>
+                {disabled ?? hint}
+              </small>
+              {keys && !disabled && <kbd>{keys}</kbd>}
+            </Picker.Item>
+          ),
+        )}
       </Picker.List>
       {found.length > MOST_SHOWN && (
         <p className="muted more">{found.length - MOST_SHOWN} more. Type to narrow the list.</p>

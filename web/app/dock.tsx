@@ -18,8 +18,9 @@ const PANEL_ID = "dock-view";
 const leftAt = new Map<string, string>();
 
 export const dockCommands: Command[] = dockGroups
-  .flatMap(({ tabs }) => tabs)
-  .map(({ id, title }) => ({
+  .flatMap(({ tabs, icon }) => tabs.map((tab) => ({ ...tab, icon })))
+  .map(({ id, title, icon }) => ({
+    icon,
     id: `dock.${id}`,
     title: `Show the ${title} tab`,
     section: "Lower panel",

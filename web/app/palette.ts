@@ -1,9 +1,12 @@
 // One search over tasks, commands, options, Dags and files.
 
+import { FileCode, SlidersHorizontal, TextSearch, Workflow } from "lucide-react";
 import type { DagGraph } from "../../core/graph/graph.ts";
 import { snakeCase } from "../../core/python/names.ts";
+import { kindOf } from "../../core/scene/kind.ts";
 import { DAG_OPTIONS, TASK_OPTIONS } from "../../sdk/options.ts";
 import { focusCanvas } from "../canvas/focus.ts";
+import { KIND_ICONS } from "../canvas/kind-icons.ts";
 import { allCommands, execute } from "../commands/commands.ts";
 import { soleTask } from "../commands/context.ts";
 import { keyLabel } from "../commands/keys.ts";
@@ -51,24 +54,30 @@ async function chosenTask(dag: DagGraph): Promise<string | undefined> {
 }
 
 function nodeEntries(dag: DagGraph, where = ""): Entry[] {
+  const entry = (id: string, what: string, icon: Entry["icon"]): Entry => ({
+    label: id,
+    icon,
+    hint: what + where,
+    go: () => show(dag, id),
+  });
   return [
-    ...dag.tasks.map(({ id }) => ({ label: id, hint: `Task${where}`, go: () => show(dag, id) })),
-    ...dag.groups.map(({ id }) => ({ label: id, hint: `Group${where}`, go: () => show(dag, id) })),
+    ...dag.tasks.map((task) => entry(task.id, "Task", KIND_ICONS[kindOf(task)])),
+    ...dag.groups.map(({ id }) => entry(id, "Group", KIND_ICONS.group)),
   ];
 }
 
 function commandEntries(dag: DagGraph | undefined): Entry[] {
   const mayAsk = dag && dag.tasks.length > 0 && useSelection.getState().nodes.length === 0;
   return allCommands().flatMap((command): Entry[] => {
-    const { id, title, keys, section } = command;
-    const words = SEARCH_WORDS[id];
+    const { id, title, icon, section } = command;
+    const shared = { icon, words: SEARCH_WORDS[id], hint: section };
     if (mayAsk && ASKING.has(id)) {
       const go = async (): Promise<unknown> => (await chosenTask(dag)) !== undefined && execute(command);
-      return [{ label: ASKING.get(id)!, words, hint: section, go }];
+      return [{ ...shared, label: ASKING.get(id)!, go }];
     }
     if (id === "app.search" || command.applies?.() === false) return [];
-    const hint = keys?.[0] ? keyLabel(keys[0]) : section;
-    return [{ label: title, words, hint, disabled: command.whyDisabled?.(), go: () => execute(command) }];
+    const keys = command.keys?.[0] && keyLabel(command.keys[0]);
+    return [{ ...shared, label: title, keys, disabled: command.whyDisabled?.(), go: () => execute(command) }];
   });
 }
 
@@ -80,6 +89,7 @@ function optionEntries(dag: DagGraph): Entry[] {
     words: [snakeCase(name).replaceAll("_", " "), snakeCase(name), name.toLowerCase()]
       .concat(SEARCH_WORDS[`option.${name}`] ?? [])
       .join(", "),
+    icon: SlidersHorizontal,
     hint,
     go,
   });
@@ -104,7 +114,8 @@ function optionEntries(dag: DagGraph): Entry[] {
 function sidebarEntries(): Entry[] {
   return sidebarTabs
     .filter(({ id }) => id !== FIND_TAB)
-    .map(({ id, title }) => ({
+    .map(({ id, title, icon }) => ({
+      icon,
       label: `Show ${title} in the sidebar`,
       words: SEARCH_WORDS[`sidebar.${id}`],
       hint: "Sidebar",
@@ -117,7 +128,7 @@ function fileEntry(path: string): Entry {
     openFile(path);
     setCodeOpen(true);
   }
-  return { label: path, hint: "File", go };
+  return { label: path, icon: FileCode, hint: "File", go };
 }
 
 export async function openPalette(): Promise<void> {
@@ -127,14 +138,19 @@ export async function openPalette(): Promise<void> {
     ...commandEntries(dag),
     ...sidebarEntries(),
     ...(dag ? optionEntries(dag) : []),
-    ...dags.map(({ id }) => ({ label: id, hint: "Dag", go: () => openDag(id) })),
+    ...dags.map(({ id }) => ({ label: id, icon: Workflow, hint: "Dag", go: () => openDag(id) })),
     ...[...presentFiles().keys()].map(fileEntry),
     ...dags.flatMap((each) => (each.id === dag?.id ? [] : nodeEntries(each, ` in ${each.id}`))),
   ];
   const picked = await askPick({
     title: "Search tasks and commands",
     items: entries.map((entry, index) => ({ ...entry, value: String(index) })),
-    lastResort: (query) => ({ value: FIND_PREFIX + query, label: `Find “${query}” in files`, hint: "Code" }),
+    lastResort: (query) => ({
+      value: FIND_PREFIX + query,
+      label: `Find “${query}” in files`,
+      icon: TextSearch,
+      hint: "Code",
+    }),
   });
   if (picked?.startsWith(FIND_PREFIX)) openFind(picked.slice(FIND_PREFIX.length));
   else if (picked !== undefined) await entries[Number(picked)]!.go();

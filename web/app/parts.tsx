@@ -36,7 +36,7 @@ export { Inspector } from "../inspector/inspector.tsx";
 export { FileTabs } from "../projects/file-tabs.tsx";
 export { Dialogs } from "./dialogs.tsx";
 export { Dock } from "./dock.tsx";
-export { Sidebar } from "./sidebar.tsx";
+export { Rail, SidePane } from "./sidebar.tsx";
 export { Toast } from "./toast.tsx";
 export { TopBar } from "./top-bar.tsx";
 

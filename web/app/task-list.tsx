@@ -13,7 +13,7 @@ import { VirtualList } from "../ui/virtual-list.tsx";
 
 function TaskState({ task }: { task: Task }): ReactNode {
   const state = useRunOverlay(({ tasks }) => tasks?.get(task.id)?.state);
-  return state && <StateBadge state={state} />;
+  return state && <StateBadge state={state} isBrief />;
 }
 
 export function TaskList(): ReactNode {

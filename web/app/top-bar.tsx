@@ -19,7 +19,7 @@ function DagPicker(): ReactNode {
   const isCovered = useOverview(({ isOpen }) => isOpen);
   if (shown === undefined) return null;
   return (
-    <span className="row field mono dag-picker">
+    <span className={`row field dag-picker ${isCovered ? "" : "mono"}`}>
       <LongName aria-hidden>{isCovered ? "Go to a Dag" : shown}</LongName>
       <ChevronDown className="muted" />
       <select

@@ -13,6 +13,7 @@ import { showArchitecture, type TableName, useArchitecture } from "./store.ts";
 import { type Row, type Stored, TABLES } from "./tables.ts";
 
 const LONGEST_CELL = 200;
+const CHARACTER_PX = 6.7;
 const EDITORS: Partial<Record<TableName, [label: string, edit: (key?: string) => void]>> = {
   variable: ["Add a Variable", editVariable],
   connection: ["Add a Connection", editConnection],
@@ -48,7 +49,7 @@ export function Database({ picture }: { picture: Picture }): ReactNode {
   const own = touches.filter(({ table }) => table === open);
   const marks = new Map(own.map(({ key, how }) => [key, how]));
   const names = Object.keys(columns);
-  const shares = Object.values(columns).map((share) => `minmax(0, ${share}fr)`);
+  const shares = Object.values(columns).map((needed) => `minmax(${needed * CHARACTER_PX}px, ${needed}fr)`);
   const style = { gridTemplateColumns: `${shares.join(" ")} 50px` };
   const [addLabel, edit] = EDITORS[open] ?? [];
   const choose = ({ instance, key }: Row): void => {
@@ -81,56 +82,58 @@ export function Database({ picture }: { picture: Picture }): ReactNode {
           onClick={() => showArchitecture({ table: follows ? open : undefined })}
         />
       </div>
-      <div className="table-row heading" style={style}>
-        {names.map((name) => (
-          <span key={name} className="clip">
-            {name}
-          </span>
-        ))}
-      </div>
-      {rows.length === 0 ? (
-        <div className="empty">
-          <p>{empty}</p>
-          {edit && (
-            <button type="button" className="link" onClick={() => edit()}>
-              {addLabel}
-            </button>
-          )}
+      <div className="table">
+        <div className="table-row heading" style={style}>
+          {names.map((name) => (
+            <span key={name} className="clip">
+              {name}
+            </span>
+          ))}
         </div>
-      ) : (
-        <VirtualList
-          key={open}
-          label={open}
-          count={rows.length}
-          rowHeight={22}
-          current={rows.findIndex(({ key }) => key === own.at(-1)?.key)}
-        >
-          {(index) => {
-            const row = rows[index]!;
-            const mark = marks.get(row.key);
-            return (
-              <button
-                type="button"
-                className="item table-row"
-                style={style}
-                data-mark={mark}
-                onClick={() => choose(row)}
-              >
-                {row.cells().map((cell, column) =>
-                  typeof cell === "string" ? (
-                    <code key={names[column]} className="clip" title={cell.slice(0, LONGEST_CELL)}>
-                      {cell.slice(0, LONGEST_CELL)}
-                    </code>
-                  ) : (
-                    <StateBadge key={names[column]} state={cell.state} />
-                  ),
-                )}
-                <span className="mark">{mark}</span>
+        {rows.length === 0 ? (
+          <div className="empty">
+            <p>{empty}</p>
+            {edit && (
+              <button type="button" className="link" onClick={() => edit()}>
+                {addLabel}
               </button>
-            );
-          }}
-        </VirtualList>
-      )}
+            )}
+          </div>
+        ) : (
+          <VirtualList
+            key={open}
+            label={open}
+            count={rows.length}
+            rowHeight={22}
+            current={rows.findIndex(({ key }) => key === own.at(-1)?.key)}
+          >
+            {(index) => {
+              const row = rows[index]!;
+              const mark = marks.get(row.key);
+              return (
+                <button
+                  type="button"
+                  className="item table-row"
+                  style={style}
+                  data-mark={mark}
+                  onClick={() => choose(row)}
+                >
+                  {row.cells().map((cell, column) =>
+                    typeof cell === "string" ? (
+                      <code key={names[column]} className="clip" title={cell.slice(0, LONGEST_CELL)}>
+                        {cell.slice(0, LONGEST_CELL)}
+                      </code>
+                    ) : (
+                      <StateBadge key={names[column]} state={cell.state} />
+                    ),
+                  )}
+                  <span className="mark">{mark}</span>
+                </button>
+              );
+            }}
+          </VirtualList>
+        )}
+      </div>
     </section>
   );
 }

@@ -20,7 +20,7 @@ export interface Row {
 export type Stored = Pick<View, "runs" | "instances" | "xcoms" | "variables" | "connections">;
 
 interface Table {
-  /** Each column's share of the width. */
+  /** The characters that each column needs. Spare room is shared out likewise. */
   columns: Record<string, number>;
   empty: string;
   rows(source: Stored): Row[];
@@ -32,7 +32,7 @@ const xcomKey = (instance: number, key: string): string => `${instance} ${key}`;
 
 export const TABLES: Record<TableName, Table> = {
   dag_run: {
-    columns: { id: 0.5, dag_id: 2, run_id: 3, state: 1.5, logical_date: 3 },
+    columns: { id: 3, dag_id: 14, run_id: 24, state: 10, logical_date: 19 },
     empty: "A row appears here for each Dag Run.",
     rows: (source) =>
       source.runs().map(({ id, dagId, runId, state, logicalDate }) => ({
@@ -47,7 +47,7 @@ export const TABLES: Record<TableName, Table> = {
       })),
   },
   task_instance: {
-    columns: { run: 0.6, task_id: 2.8, state: 3, try_number: 2, start_date: 1.8, end_date: 1.7 },
+    columns: { run: 3, task_id: 15, state: 18, try_number: 10, start_date: 9, end_date: 9 },
     empty: "A Dag Run brings a row for each of its tasks.",
     rows: (source) =>
       allInstances(source).map((row) => ({
@@ -64,7 +64,7 @@ export const TABLES: Record<TableName, Table> = {
       })),
   },
   xcom: {
-    columns: { run: 0.6, task_id: 3, key: 2.5, value: 5 },
+    columns: { run: 3, task_id: 14, key: 12, value: 24 },
     empty: "What a task returns is stored here, for the tasks after it.",
     rows: (source) =>
       allInstances(source).flatMap((row) =>
@@ -76,12 +76,12 @@ export const TABLES: Record<TableName, Table> = {
       ),
   },
   variable: {
-    columns: { key: 1, val: 2 },
+    columns: { key: 14, val: 24 },
     empty: "There are no Variables.",
     rows: (source) => source.variables().map(([key, { value }]) => ({ key, cells: () => [key, value] })),
   },
   connection: {
-    columns: { conn_id: 2, conn_type: 2, host: 3, port: 1, login: 1.5, password: 1.7 },
+    columns: { conn_id: 12, conn_type: 10, host: 18, port: 5, login: 8, password: 9 },
     empty: "There are no Connections.",
     rows: (source) =>
       source.connections().map(([key, { type = "generic", host, port, login, password }]) => ({

@@ -4,6 +4,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { allCommands } from "./commands.ts";
 import { keyLabel } from "./keys.ts";
 
+const POINTER = "With the pointer";
 const GESTURES = [
   ["Pass a result", "Drag from a round port"],
   ["Make a task wait", "Drag from a square port"],
@@ -14,7 +15,7 @@ const GESTURES = [
 ];
 
 export function HelpSheet({ onClose }: { onClose(): void }): ReactNode {
-  const sections = new Map([["With the pointer", [...GESTURES]]]);
+  const sections = new Map([[POINTER, [...GESTURES]]]);
   for (const { section, title, keys } of allCommands()) {
     if (keys?.[0]) addUnder(sections, section, [title, keyLabel(keys[0])]);
   }
@@ -31,7 +32,7 @@ export function HelpSheet({ onClose }: { onClose(): void }): ReactNode {
             {rows.map(([what, how]) => (
               <p key={what} className="row">
                 <span className="spacer">{what}</span>
-                <kbd>{how}</kbd>
+                {section === POINTER ? <small className="muted">{how}</small> : <kbd>{how}</kbd>}
               </p>
             ))}
           </section>

@@ -15,7 +15,7 @@ export function ProblemRow({ problem, under }: { problem: Problem; under?: "file
       <Icon className={`tone-${severity}`} aria-label={severity} />
       <p className="spacer">
         {message} <PlaceLink place={problem} lineOnly={under === "file"} />{" "}
-        {under !== "code" && <span className="muted">{code}</span>}
+        {under !== "code" && <span className="tag muted">{code}</span>}
       </p>
       {fix && applies && (
         <button type="button" className="button" onClick={() => applyFix(problem)}>

@@ -76,7 +76,11 @@ export async function deletePath(path: string): Promise<void> {
   if (contents) {
     const details = await contents(path).catch(({ message }: Error) => void warn(message));
     const question = { title: `Delete ${path}?`, message: "This deletes from the disk:", details };
-    if (!details || (await askChoice({ ...question, choices: ["Delete"] })) === undefined) return;
+    if (
+      !details ||
+      (await askChoice({ ...question, choices: ["Delete"], isDestructive: true })) === undefined
+    )
+      return;
   }
   const to = trashPlace(crypto.getRandomValues(new Uint32Array(4)).join("-"));
   await afterMove({ from: path, to }, (errand) => {

@@ -30,10 +30,13 @@ function presentView(): View {
   return { tabs, active, dag: useGraph.getState().dag?.id, overview: isOpen ? tab : undefined };
 }
 
+function seemsToHaveManyDags(files: Map<string, string>): boolean {
+  return codeIn(files).filter((path) => DECLARES_DAG.test(files.get(path)!)).length >= MANY_DAGS;
+}
+
 /** Goes by the text until the code has run, which for Python takes seconds. Returns what to call then. */
 function offerOverview(files: Map<string, string>, signal: AbortSignal): () => void {
-  const declaring = codeIn(files).filter((path) => DECLARES_DAG.test(files.get(path)!));
-  if (declaring.length >= MANY_DAGS) showOverview("table");
+  if (seemsToHaveManyDags(files)) showOverview("table");
   let hasActed = false;
   for (const type of ["pointerdown", "keydown"])
     addEventListener(type, () => (hasActed = true), { capture: true, once: true, signal });
@@ -54,7 +57,8 @@ export function openAtView(home: Home, files: Map<string, string>, view: View | 
   const active = tabs.find((path) => path === view?.active) ?? tabs[0] ?? entry ?? mainFile(files);
   openProject(files, { entry, active });
   if (tabs.length > 0) setTabs(tabs);
-  if (files.size > 1) showSidebarTab(usePanels.getState().sidebar ?? "files");
+  // Many Dags are found in the overview, and their graphs need the tree's room.
+  if (files.size > 1 && !seemsToHaveManyDags(files)) showSidebarTab(usePanels.getState().sidebar ?? "files");
   // A file that was asked for by name is what the user came to see.
   const isNamed = entry !== undefined && view?.active !== entry;
   if (view?.overview && !isNamed) showOverview(view.overview);

@@ -46,7 +46,8 @@ export async function renameProject(): Promise<void> {
 
 export async function deleteProject({ id, name }: { id: string; name: string }): Promise<void> {
   const message = "Its files and earlier versions are removed from this browser. This cannot be undone.";
-  if ((await askChoice({ title: `Delete ${name}?`, message, choices: ["Delete"] })) === undefined) return;
+  const question = { title: `Delete ${name}?`, message, choices: ["Delete"], isDestructive: true };
+  if ((await askChoice(question)) === undefined) return;
   await deleteWorkspace(id);
   if (id !== currentHome().id) return;
   closeProject();

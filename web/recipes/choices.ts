@@ -6,6 +6,7 @@ import type { Offer } from "../../core/edits/offer.ts";
 import { RECIPES } from "../../core/edits/recipes/recipes.ts";
 import type { JsonValue } from "../../core/graph/graph.ts";
 import { snakeCase } from "../../core/python/names.ts";
+import { type CardKind, kindOfOperator } from "../../core/scene/kind.ts";
 import { literalOf } from "../inspector/typed-values.ts";
 
 export type AddIntent = IntentOf<"add-recipe" | "add-call">;
@@ -17,6 +18,7 @@ export interface Choice {
   from?: string;
   keywords?: string;
   kind: "recipe" | Offer["kind"];
+  icon: CardKind;
   /** What its task's id is made from. */
   id: string;
   takesId: boolean;
@@ -42,7 +44,8 @@ export function choiceOf({ name, ...offer }: Offer): Choice {
   const id = snakeCase(words)
     .replace(/[^\p{L}\d]+/gu, "_")
     .replace(/^_|_$/g, "");
-  return { ...offer, title: name, id: id || "task", names: { op: "add-call", name, from: offer.from } };
+  const icon = offer.kind === "operator" ? kindOfOperator(name) : "handler";
+  return { ...offer, icon, title: name, id: id || "task", names: { op: "add-call", name, from: offer.from } };
 }
 
 /** What has been entered for a field: some text, or the id of the task whose result it takes. */

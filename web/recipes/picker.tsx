@@ -1,7 +1,8 @@
 import { Command as Picker } from "cmdk";
-import { Blocks, Factory, type LucideIcon, ScrollText, SquareFunction } from "lucide-react";
+import { Factory, type LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { focusCanvas } from "../canvas/focus.ts";
+import { KIND_ICONS } from "../canvas/kind-icons.ts";
 import { commandsIn, execute } from "../commands/commands.ts";
 import { shownDag } from "../commands/context.ts";
 import { keyLabel } from "../commands/keys.ts";
@@ -10,13 +11,6 @@ import { Dialog } from "../ui/dialog.tsx";
 import { type Choice, choiceOf, recipeChoices } from "./choices.ts";
 import { AddForm } from "./form.tsx";
 import "./recipes.css";
-
-const ICONS: Record<Choice["kind"], LucideIcon> = {
-  recipe: ScrollText,
-  handler: SquareFunction,
-  factory: Factory,
-  operator: Blocks,
-};
 
 /** In each section. */
 const MOST_SHOWN = 60;
@@ -28,6 +22,7 @@ interface Row {
   isCode?: boolean;
   summary?: string;
   aside?: string;
+  keys?: string;
   keywords?: string;
   pick(): void;
 }
@@ -57,14 +52,15 @@ function Section({ heading, rows }: { heading: string; rows: Row[] }): ReactNode
   const more = rows.length > MOST_SHOWN ? ` (${MOST_SHOWN} of ${rows.length}: type to narrow the list)` : "";
   return (
     <Picker.Group heading={heading + more}>
-      {rows.slice(0, MOST_SHOWN).map(({ key, icon: Icon, title, isCode, summary, aside, pick }) => (
+      {rows.slice(0, MOST_SHOWN).map(({ key, icon: Icon, title, isCode, summary, aside, keys, pick }) => (
         <Picker.Item key={key} value={key} className="menu-item" onSelect={pick}>
           {Icon && <Icon />}
           <span className={isCode ? "mono" : undefined}>{title}</span>
           <span className="spacer clip muted" title={summary}>
             {summary}
           </span>
-          {aside && <kbd>{aside}</kbd>}
+          {aside && <small>{aside}</small>}
+          {keys && <kbd>{keys}</kbd>}
         </Picker.Item>
       ))}
     </Picker.Group>
@@ -92,7 +88,8 @@ export function AddDialog({ close }: { close(): void }): ReactNode {
       key: command.id,
       icon: command.icon,
       title: command.title,
-      aside: command.keys?.[0] && keyLabel(command.keys[0]),
+      summary: command.explanation,
+      keys: command.keys?.[0] && keyLabel(command.keys[0]),
       keywords: "blank empty new",
       pick() {
         leave();
@@ -102,7 +99,7 @@ export function AddDialog({ close }: { close(): void }): ReactNode {
   const rowOf = (choice: Choice): Row => ({
     ...choice,
     key: `${choice.from} ${choice.title}`,
-    icon: ICONS[choice.kind],
+    icon: choice.kind === "factory" ? Factory : KIND_ICONS[choice.icon],
     isCode: choice.kind !== "recipe",
     aside: choice.from?.replace(/^airflow\.(?:providers\.)?|^(?:\.\.\/)+/, ""),
     pick: () => setChosen(choice),

@@ -1,5 +1,6 @@
 // Dialogs as promises. Dismissing one answers undefined.
 
+import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { createStore } from "zustand/vanilla";
 import { readOnly } from "./store.ts";
@@ -20,12 +21,17 @@ export interface ChoiceQuestion {
   details?: string[];
   /** The first is the default. The answer is the one chosen. */
   choices: string[];
+  /** The first choice destroys something. */
+  isDestructive?: boolean;
 }
 
 export interface PickItem {
   value: string;
   label: string;
+  icon?: LucideIcon;
   hint?: string;
+  /** As they are shown, such as `Ctrl+K`. */
+  keys?: string;
   /** More phrases that find it, in lower case and parted by commas. */
   words?: string;
   /** Why it cannot be picked. */

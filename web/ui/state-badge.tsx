@@ -41,13 +41,17 @@ export function stateColour(state: TaskState): CSSProperties {
   return { "--state": `var(--state-${state})` } as CSSProperties;
 }
 
-/** A state is never told by colour alone. */
-export function StateBadge({ state }: { state: TaskState }): ReactNode {
+/** A state is never told by colour alone. Where it `isBrief`, only screen readers and the tooltip name it. */
+export function StateBadge({ state, isBrief }: { state: TaskState; isBrief?: boolean }): ReactNode {
   const Icon = STATE_ICONS[state];
   return (
-    <span className="state" style={stateColour(state)} title={STATE_MEANINGS[state]}>
+    <span
+      className="state"
+      style={stateColour(state)}
+      title={(isBrief ? `${state}: ` : "") + STATE_MEANINGS[state]}
+    >
       <Icon />
-      {state}
+      {isBrief ? <span className="unseen-words">{state}</span> : state}
     </span>
   );
 }

@@ -1,4 +1,5 @@
 import type { JsonValue } from "../../graph/graph.ts";
+import type { CardKind } from "../../scene/kind.ts";
 import type { Connection, HttpAnswer } from "../../simulator/scenario/schema.ts";
 import type { Field, Values } from "../fields.ts";
 import type { Snippet } from "../snippet.ts";
@@ -16,6 +17,8 @@ export interface SetUp {
 export interface Recipe {
   title: string;
   summary: string;
+  /** The kind of card whose icon stands for it in the list. */
+  icon: CardKind;
   /** More words that a search finds it by. */
   keywords: string;
   /** The id that a form suggests for its first task. */

@@ -46,7 +46,9 @@ function helperEdit(place: PyNode, lines: string[]): TextEdit {
 
 function calleeAt(source: PythonDraft, place: PyNode, { name, from }: NonNullable<Snippet["callee"]>): Code {
   if (from === place.file.path) return { code: name, edits: [] };
-  return imported(place, name, isPython(from) ? moduleOfFile(source, from) : from);
+  return isPython(from)
+    ? imported(place, name, moduleOfFile(source, from), true)
+    : imported(place, name, from);
 }
 
 interface Place {

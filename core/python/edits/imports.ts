@@ -14,8 +14,16 @@ export interface Code {
   edits: TextEdit[];
 }
 
-/** How the code at `place` can name something of a module, which is imported if need be. */
-export function imported(place: PyNode, name: string, module = moduleFor(place.file, name)): Code {
+/**
+ * How the code at `place` can name something of a module, which is imported if need be.
+ * As isort has it, the standard library's imports go first, and the project's own last.
+ */
+export function imported(
+  place: PyNode,
+  name: string,
+  module = moduleFor(place.file, name),
+  isOwn = false,
+): Code {
   const { file } = place;
   const top = ancestry(place).at(-1)!.body!;
   const statements = top.filter(({ names, start }) => names && start <= place.start);
@@ -48,7 +56,7 @@ export function imported(place: PyNode, name: string, module = moduleFor(place.f
   }
   if (isAirflows && code === name) return { code, edits: [importEdit(file, name, module)] };
   const line = `from ${module} import ${item}`;
-  const first = statements.find((each) => each.module !== "__future__");
+  const first = !isOwn && statements.find((each) => each.module !== "__future__");
   const edit = first
     ? insertAt(file, first.start, line + file.lineEnd.repeat(first.module?.startsWith("airflow") ? 2 : 1))
     : statements[0]

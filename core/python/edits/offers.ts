@@ -68,7 +68,7 @@ function parameterFields(definition: PyNode): Field[] {
       : /^(?:True|False)$/.test(fallback ?? "")
         ? "bool"
         : undefined;
-    const hint = [type, fallback && `= ${fallback}`].filter(Boolean).join(" ").replace(/\s+/g, " ");
+    const hint = [type, fallback && `Default: ${fallback}`].filter(Boolean).join(". ").replace(/\s+/g, " ");
     return fieldOf(parameter.arg!, !fallback, type ?? shown, hint || undefined);
   });
 }
@@ -99,7 +99,7 @@ function operatorOffer(name: string, from: string, fields: Field[], summary?: st
 function recordedFields({ takes, needs, templateFields, defaults }: Signatures[string]): Field[] {
   return words(takes).map((name) => {
     const fallback = (defaults as Record<string, JsonValue | undefined>)[name];
-    const hint = fallback === undefined ? undefined : `= ${JSON.stringify(fallback)}`;
+    const hint = fallback === undefined ? undefined : `Default: ${JSON.stringify(fallback)}`;
     const field = fieldOf(name, words(needs).includes(name), hint && typeof fallback, hint);
     return { ...field, takesResult: words(templateFields).includes(name) };
   });

@@ -24,11 +24,12 @@ test("a range may wrap round, and end at 0", async () => {
 });
 
 test("a task's own start date counts", async () => {
-  const { runs } = await preview(
+  const { runs, notes } = await preview(
     { schedule: "@daily", catchup: true },
     'add("a", { startDate: new Date("2027-01-04") });',
   );
   expect(runs).toHaveLength(2);
+  expect(notes[0]).toBe("catchup is on, so every tick since the start date gets a run.");
 });
 
 test("a long catchup is cut, and still has the right next run", async () => {

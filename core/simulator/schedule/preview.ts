@@ -110,11 +110,11 @@ function datesNote({ dataIntervals, cadence }: DagGraph): string {
   return `A run covers ${covered}. Its logical date is the start of that data interval, and it is created at the end.`;
 }
 
-function catchupNote({ options, dataIntervals }: DagGraph): string {
+function catchupNote({ options, tasks, dataIntervals }: DagGraph): string {
   if (dataIntervals && !options.catchup)
     return "catchup is off, so of the data intervals that have ended only the latest gets a run.";
-  if (options.startDate === undefined)
-    return "There is no startDate, so a past tick runs only if it has just gone by.";
+  if ([options, ...tasks.map((task) => task.options)].every(({ startDate }) => startDate === undefined))
+    return "There is no start date, so a past tick runs only if it has just gone by.";
   return options.catchup
     ? "catchup is on, so every tick since the start date gets a run."
     : "catchup is off, so of the ticks that have passed only the latest gets a run.";

@@ -26,6 +26,15 @@ async function addTrigger(): Promise<void> {
   if (dagId) await addTask("trigger", `trigger_${dagId.replace(/\W/g, "_")}`, { dagId });
 }
 
+const EXPLANATIONS: Record<TaskKind, string> = {
+  handler: "An empty function, for you to write.",
+  if: "Runs one of two sides, and skips the other.",
+  switch: "Runs one of several cases, and skips the rest.",
+  approval: "Waits until a person approves or rejects.",
+  hitl: "Waits until a person picks among options.",
+  trigger: "Starts a run of another Dag.",
+};
+
 function adder(kind: TaskKind, title: string, perform: () => unknown, keys?: string[]): Command {
   const menus: Command["menus"] = kind === "handler" ? ["add", "canvas", "group"] : ["add", "canvas"];
   return {
@@ -33,6 +42,7 @@ function adder(kind: TaskKind, title: string, perform: () => unknown, keys?: str
     title,
     section: "Add",
     icon: KIND_ICONS[kind],
+    explanation: EXPLANATIONS[kind],
     keys,
     menus,
     whyDisabled: needsWriter({ op: "add-task", kind }),
@@ -52,6 +62,7 @@ export const addCommands: Command[] = [
     title: "Add a group",
     section: "Add",
     icon: KIND_ICONS.group,
+    explanation: "Holds tasks that belong together, and can be collapsed.",
     menus: ["add", "canvas"],
     whyDisabled: needsWriter({ op: "group" }),
     perform() {

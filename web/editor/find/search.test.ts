@@ -22,10 +22,14 @@ test.each([
 });
 
 test("results are grouped by file in the order of paths, with a little of their line", () => {
-  const { files } = find({ b: `${"x".repeat(99)} hit after\nnext`, c: "none", a: "    a hit" }, "hit");
+  const { files } = find(
+    { b: "async function hit after\nnext", c: "none", a: "    a hit", d: `${"x".repeat(99)}hit` },
+    "hit",
+  );
   expect(files.map(({ path, matches }) => [path, ...matches[0].preview])).toEqual([
     ["a", "a ", "hit", ""],
-    ["b", `…${"x".repeat(13)} `, "hit", " after"],
+    ["b", "…function ", "hit", " after"],
+    ["d", `…${"x".repeat(14)}`, "hit", ""],
   ]);
 });
 

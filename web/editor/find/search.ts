@@ -24,6 +24,8 @@ export interface Found {
 export const MOST_MATCHES = 5_000;
 const SHOWN = { before: 14, match: 120, after: 120 };
 const WORD_LETTER = /[\p{L}\p{M}\p{N}_]/u;
+/** The end of a word that was cut, unless it is the word of the match. */
+const BROKEN_WORD = /^[\p{L}\p{M}\p{N}_]+(?=[^\p{L}\p{M}\p{N}_])/u;
 
 /** Throws a `SyntaxError` for a bad regular expression. */
 function patternOf({ text, matchCase, isPattern }: Query): RegExp {
@@ -43,7 +45,10 @@ function previewOf(text: string, lineStart: number, start: number, end: number):
   const firstLine = (part: string): string => /[^\r\n]*/.exec(part)![0];
   const match = firstLine(text.slice(start, Math.min(end, start + SHOWN.match)));
   const after = match.length === end - start ? firstLine(text.slice(end, end + SHOWN.after)) : "…";
-  return [(isCut ? "…" : "") + text.slice(from, start).trimStart(), match, after];
+  const near = text.slice(from, start);
+  const isMidWord = isCut && WORD_LETTER.test(text[from - 1]!);
+  const before = isMidWord ? near.replace(BROKEN_WORD, "") : near;
+  return [(isCut ? "…" : "") + before.trimStart(), match, after];
 }
 
 function* matchesIn(stored: string, pattern: RegExp, wholeWord: boolean): Generator<Match> {

@@ -1,15 +1,6 @@
 import { TextSearch } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import { FindPanel } from "./find-panel.tsx";
 import { FIND_TAB } from "./query.ts";
 
-const Panel = lazy(async () => ({ default: (await import("./find-panel.tsx")).FindPanel }));
-
-function Find(): ReactNode {
-  return (
-    <Suspense>
-      <Panel />
-    </Suspense>
-  );
-}
-
-export const findTab = { id: FIND_TAB, title: "Find", icon: TextSearch, view: Find };
+/** It loads with the frame: until its field has the focus, what is typed would go to the code or the canvas. */
+export const findTab = { id: FIND_TAB, title: "Find", icon: TextSearch, view: FindPanel };

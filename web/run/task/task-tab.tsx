@@ -22,6 +22,7 @@ import {
 import { Sentence } from "../text.tsx";
 import { NoRun } from "../views/no-run.tsx";
 import { AnswerForm } from "./answer-form.tsx";
+import { InstanceFacts, RunFacts } from "./facts.tsx";
 import { Lifecycle } from "./lifecycle.tsx";
 import { Logs } from "./logs.tsx";
 import { OwnTemplates, rendersInOwnAirflow } from "./own-templates.tsx";
@@ -64,7 +65,9 @@ function RunSummary({ source, run }: { source: RunSource; run: Run }): ReactNode
         <WhyView
           why={source.whyRun(run.id)}
           hint={`Select a task for its reasons, ${hasHistory(source) ? "lifecycle, " : ""}logs and XCom.`}
-        />
+        >
+          <RunFacts run={run} />
+        </WhyView>
       )}
     </>
   );
@@ -81,7 +84,11 @@ function Body({ source, row, section }: { source: RunSource; row: Instance; sect
   return form ? (
     <AnswerForm key={form.moment} row={row} form={form} />
   ) : (
-    hasReasons(source) && <WhyView why={source.why(row.id)} own={row} />
+    hasReasons(source) && (
+      <WhyView why={source.why(row.id)} own={row}>
+        <InstanceFacts source={source} row={row} />
+      </WhyView>
+    )
   );
 }
 

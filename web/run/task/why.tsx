@@ -75,8 +75,16 @@ function FixButton({ fix }: { fix: Why["fixes"][number] }): ReactNode {
   );
 }
 
-/** `own` is the instance in question, which heads its chain. */
-export function WhyView({ why, own, hint }: { why: Why; own?: Instance; hint?: string }): ReactNode {
+interface WhyProps {
+  why: Why;
+  /** The instance in question, which heads its chain. */
+  own?: Instance;
+  hint?: string;
+  /** They follow the reasons. */
+  children?: ReactNode;
+}
+
+export function WhyView({ why, own, hint, children }: WhyProps): ReactNode {
   const deployed = useDeployed(({ visit }) => visit?.source);
   const first = why.chain.at(-1)?.instance;
   const thrownAt = own && why.chain[0]?.frames?.[0];
@@ -102,6 +110,7 @@ export function WhyView({ why, own, hint }: { why: Why; own?: Instance; hint?: s
         </p>
       )}
       <RaceList taskId={own?.taskId} />
+      {children}
       {hint && causes.length === 0 && <p className="muted">{hint}</p>}
     </div>
   );

@@ -6,6 +6,7 @@ const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 export const recipe: Recipe = {
   title: "HTTP request",
   summary: "Calls an API and returns its answer. It is tried three times.",
+  icon: "http",
   keywords: "rest fetch get post json download",
   id: "fetch_items",
   fields: [

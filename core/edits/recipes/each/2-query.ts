@@ -4,6 +4,7 @@ import { connectionField, type Recipe } from "../recipe.ts";
 export const recipe: Recipe = {
   title: "SQL query",
   summary: "Runs a query and returns its rows. In TypeScript it uses the package pg.",
+  icon: "sql",
   keywords: "postgres select table warehouse",
   id: "run_query",
   fields: [

@@ -5,6 +5,7 @@ import type { Recipe } from "../recipe.ts";
 export const recipe: Recipe = {
   title: "Webhook",
   summary: "Posts an event, with the ids of the Dag and the run.",
+  icon: "transfer",
   keywords: "http notify alert callback post",
   id: "call_webhook",
   fields: [

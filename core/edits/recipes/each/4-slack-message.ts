@@ -4,6 +4,7 @@ import { POST_TO_SLACK, SLACK_CONNECTION, slackSetUp } from "../slack.ts";
 export const recipe: Recipe = {
   title: "Slack message",
   summary: "Posts a message through an incoming webhook.",
+  icon: "message",
   keywords: "alert notify chat mattermost",
   id: "tell_slack",
   fields: [

@@ -4,6 +4,7 @@ import type { Recipe } from "../recipe.ts";
 export const recipe: Recipe = {
   title: "Poll until ready",
   summary: "Asks an API again and again, until a key of its answer has a value.",
+  icon: "sensor",
   keywords: "http sensor wait status job",
   id: "wait_until_ready",
   fields: [

@@ -4,6 +4,7 @@ import type { Recipe } from "../recipe.ts";
 export const recipe: Recipe = {
   title: "Branch and join",
   summary: "Takes one of two paths by a Variable, and goes on after either.",
+  icon: "branch",
   keywords: "if else condition decide merge",
   id: "check",
   fields: [

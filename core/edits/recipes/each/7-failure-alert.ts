@@ -5,6 +5,7 @@ import { POST_TO_SLACK, SLACK_CONNECTION, slackSetUp } from "../slack.ts";
 export const recipe: Recipe = {
   title: "Failure alert",
   summary: "Tells Slack when a task before it fails, and is skipped otherwise.",
+  icon: "message",
   keywords: "notify error watcher callback one_failed",
   id: "alert_on_failure",
   fields: [
