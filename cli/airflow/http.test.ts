@@ -90,7 +90,7 @@ test("of a huge log the end is kept, with no token in it", async () => {
   const { api } = await connect(reply(200, records.map((each) => JSON.stringify(each)).join("\n")));
   const lines = (await api.log(LOG)).map(({ line }) => line);
   expect(lines.slice(0, 2).map(({ message }) => message)).toEqual([
-    "The first 98,002 lines are left out.",
+    "98,002 earlier lines are left out.",
     "línea 98002",
   ]);
   expect(lines.at(-2).message).toHaveLength(10_007);

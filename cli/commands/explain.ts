@@ -34,6 +34,8 @@ function whyOf(source: DeployedRuns, run: Run, name: string | undefined): Why {
 function causeOf(source: DeployedRuns, { chain, place }: Why, filter: SecretFilter) {
   const first = chain.at(-1)?.instance;
   const log = (first && source.logs(first.id, first.tryNumber)) ?? [];
+  // What is logged after the error, as by a callback, must not crowd out what led to it.
+  const end = log.findLastIndex(({ line }) => line.failure && line.frames) + 1 || log.length;
   return {
     chain: chain.map(({ instance, sentence }) => ({
       id: instance.taskId,
@@ -42,6 +44,7 @@ function causeOf(source: DeployedRuns, { chain, place }: Why, filter: SecretFilt
       why: filter.text(sentence).kept,
     })),
     logEnd: log
+      .slice(0, end)
       .filter(({ line }) => isOfNote(line))
       .slice(-LOG_END)
       .flatMap(({ line }) => filter.text(line.message).kept.split("\n"))

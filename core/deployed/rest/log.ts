@@ -24,6 +24,8 @@ const record = v.object({
   sources: v.fallback(v.array(v.string()), []),
 });
 
+const withException = v.object({ error_detail: v.pipe(v.array(exception), v.nonEmpty()) });
+
 function levelOf(level: string | null): LogLine["level"] {
   if (level === "critical" || level === "exception") return "error";
   return level === "debug" || level === "warning" || level === "error" ? level : "info";
@@ -37,9 +39,12 @@ const cut = (message: string): string =>
 export class LogTail {
   #records: unknown[] = [];
   #count = 0;
+  /** The last exception, which is kept however much is logged after it. */
+  #thrown: unknown;
 
   add(item: unknown): void {
     this.#count++;
+    if (v.is(withException, item)) this.#thrown = item;
     if (this.#records.push(item) >= 2 * LIMITS.logLinesKept)
       this.#records = this.#records.slice(-LIMITS.logLinesKept);
   }
@@ -48,7 +53,9 @@ export class LogTail {
   entries(isWhole: boolean): LogEntry[] {
     const entries: LogEntry[] = [];
     let sources: string[] = [];
-    for (const item of this.#records.slice(-LIMITS.logLinesKept)) {
+    const kept = this.#records.slice(-LIMITS.logLinesKept);
+    if (this.#thrown && !kept.includes(this.#thrown)) kept.unshift(this.#thrown);
+    for (const item of kept) {
       const read = v.parse(record, v.is(record, item) ? item : { event: item });
       const event = typeof read.event === "string" ? read.event : JSON.stringify(read.event);
       if (read.sources.length > 0) sources = read.sources;
@@ -75,9 +82,9 @@ export class LogTail {
       line: { level: "warning", logger: "dagwright", message: cut(message) },
     });
     if (entries.length === 0) return [note(["Airflow has no log of this try.", ...sources].join(" "))];
-    const earlier = this.#count - LIMITS.logLinesKept;
+    const earlier = this.#count - kept.length;
     return [
-      ...(earlier > 0 ? [note(`The first ${formatCount(earlier)} lines are left out.`, entries[0])] : []),
+      ...(earlier > 0 ? [note(`${formatCount(earlier)} earlier lines are left out.`, entries[0])] : []),
       ...entries,
       ...(isWhole ? [] : [note("The log goes on, and is too long to read to its end.", entries.at(-1))]),
     ];
