@@ -20,6 +20,18 @@ test.each([
   ["pyproject.toml", 'dependencies = ["apache-airflow (==3.1.8)"]', "3.1"],
   ["pyproject.toml", 'apache-airflow = "2.8.1"', "2.8"],
   ["pyproject.toml", 'apache-airflow = { extras = ["s3"], version = "^2.9" }', "2.9"],
+  [
+    "requirements.txt",
+    '--constraint "https://example.com/apache/airflow/constraints-2.10.3/constraints-3.11.txt"',
+    "2.10",
+  ],
+  ["uv.lock", '[[package]]\r\nname = "apache-airflow"\r\nversion = "2.9.3"', "2.9"],
+  [
+    "poetry.lock",
+    'apache-airflow = ">=2.4,<3"\n[[package]]\nname = "apache-airflow"\nversion = "2.8.4"',
+    "2.8",
+  ],
+  ["setup.py", 'setup(install_requires=["apache-airflow==2.7.1"])', "2.7"],
   ["Dockerfile", "FROM apache/airflow:slim-2.10.1-python3.11", "2.10"],
   ["Dockerfile", "ARG AIRFLOW_VERSION=2.6.3\nFROM apache/airflow:$AIRFLOW_VERSION", "2.6"],
   ["Dockerfile", "FROM quay.io/astronomer/astro-runtime:11.3.0", "2.9"],

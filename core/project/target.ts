@@ -31,11 +31,19 @@ const PINNING_FILES = [
   "Dockerfile",
   ...["docker-compose", "compose"].flatMap((name) => [`${name}.yaml`, `${name}.yml`]),
   "requirements-dev.txt",
+  "uv.lock",
+  "poetry.lock",
+  "Pipfile",
+  "setup.py",
+  "setup.cfg",
 ];
 
 const REQUIREMENT =
   /(?<![\w-])apache[-_]airflow(?:[-_]core)?(?:\[[^\]\n]*\])?(?:"? *= *(?:\{[^}\n]*?version *= *)?["']| *\(?)((?:[ ,]*[<>=~^!]* *\d[\w.*]*)+)/gi;
-const IMAGE = /(?:apache\/airflow:(?:slim-)?|\bAIRFLOW_VERSION *[=:] *["']?|\/runtime:)([23]\.\d+)/;
+const LOCKED = /^name = "apache-airflow"\s+version = "([23]\.\d+)/m;
+/** An image, or the constraints by which a managed Airflow is named. */
+const IMAGE =
+  /(?:apache\/airflow\/constraints-|apache\/airflow:(?:slim-)?|\bAIRFLOW_VERSION *[=:] *["']?|\/runtime:)([23]\.\d+)/;
 const ASTRO_IMAGE = /\/astro-runtime:(\d+)/;
 const AIRFLOW_OF_ASTRO: Record<string, string> = {
   4: "2.2",
@@ -63,6 +71,7 @@ function versionAllowedBy(range: string): string | undefined {
 function pinIn(text: string): string | undefined {
   const code = text.replace(/#.*/g, "");
   return (
+    LOCKED.exec(code)?.[1] ??
     Array.from(code.matchAll(REQUIREMENT), ([, range]) => versionAllowedBy(range!)).find(Boolean) ??
     IMAGE.exec(code)?.[1] ??
     AIRFLOW_OF_ASTRO[ASTRO_IMAGE.exec(code)?.[1] ?? ""]
