@@ -123,3 +123,16 @@ test("diff --base sees outside files and workspace packages as they were", () =>
   const change = { added: ["new"], removed: ["old"], changed: [] };
   expect(dags.map(({ tasks }) => tasks)).toEqual([change, change]);
 });
+
+test("a file that cannot be opened has its real size", () => {
+  const top = folderWith({
+    "model.pkl": Buffer.alloc(1_234, 0xff),
+    "big.csv": "a".repeat(5_000_001),
+    "p.py": pythonDag(
+      "p",
+      'for name in ["model.pkl", "big.csv"]: E(task_id=f"n{(here / name).stat().st_size}")',
+    ),
+    "t.ts": scriptDag("t", 'import { statSync } from "node:fs";', '"n" + statSync("model.pkl").size'),
+  });
+  expect(graph(top, ".").tasks).toEqual({ p: "n1234 n5000001", t: "n1234" });
+});

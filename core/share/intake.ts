@@ -3,7 +3,7 @@
 import { formatCount, LIMITS } from "../limits.ts";
 import { isClutter, withoutBuildOutput } from "../project/listing.ts";
 import { pathFault } from "../project/paths.ts";
-import { assertWithinSizeLimit, decodeFile } from "../source/decode.ts";
+import { assertWithinSizeLimit, decodeFile, sizeNote } from "../source/decode.ts";
 
 export interface Incoming {
   path: string;
@@ -28,7 +28,8 @@ export interface Intake {
 /** Throws, naming the file, if the bytes are not text. */
 export function textOf(path: string, bytes: Uint8Array): string {
   const text = decodeFile(path, bytes);
-  if (text.includes("\0")) throw new Error(`${path} is a binary file, or text that is not UTF-8.`);
+  if (text.includes("\0"))
+    throw new Error(`${path} is a binary file, or text that is not UTF-8. ${sizeNote(bytes.length)}`);
   return text;
 }
 

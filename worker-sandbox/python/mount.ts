@@ -5,6 +5,7 @@ import { foldersOf, isOnNoDisk, NAMES_FILE, PROJECT_ROOT, placeOf } from "../../
 import { isPython } from "../../core/project/paths.ts";
 import { type Files, orFault, unlessUnreadable } from "../../core/project/project.ts";
 import { isPackageFile } from "../../core/project/resolve.ts";
+import { sizeIn } from "../../core/source/decode.ts";
 import { SourceError } from "../../core/source/source-error.ts";
 
 type Operations = Record<string, (...args: never[]) => unknown>;
@@ -176,8 +177,15 @@ export class ProjectMount {
       found = orFault(() => new TextEncoder().encode(this.#files.get(path)));
       if (found instanceof Uint8Array) Object.assign(file, { contents: found, usedBytes: found.length });
     };
+    const { getattr } = file.node_ops;
+    let streams = 0;
     file.node_ops = preceded(file.node_ops, {
-      getattr: load,
+      getattr: () => {
+        load();
+        // Before it reads an open file, Python would set aside that much memory.
+        if (!(found instanceof SourceError) || streams > 0) return undefined;
+        return { ...(getattr!(file as never) as object), size: sizeIn(found.message) };
+      },
       setattr: (_: Node, { size }: { size?: number }) => {
         load();
         // It is written afresh, so what it held no longer matters.
@@ -185,7 +193,11 @@ export class ProjectMount {
       },
     });
     file.stream_ops = preceded(file.stream_ops, {
-      open: load,
+      open: () => {
+        streams++;
+        load();
+      },
+      close: () => void streams--,
       read: (_stream: unknown, _into: unknown, _offset: number, length: number) => {
         if (length === 0 || !(found instanceof SourceError)) return;
         const message = `The sandbox lists ${path} and cannot open it. It opens only readable UTF-8 text of up to ${LIMITS.fileBytes / 1e6} MB.`;

@@ -2,11 +2,14 @@ import { dirname, resolve } from "pathe";
 import { isOnNoDisk, locationOf } from "../../../core/project/listing.ts";
 import { type Files, orFault } from "../../../core/project/project.ts";
 import type { DiskChange, DiskEntry, DiskUse } from "../../../core/simulator/runtime.ts";
+import { sizeIn } from "../../../core/source/decode.ts";
 import { SourceError } from "../../../core/source/source-error.ts";
 import { projectPath } from "./paths.ts";
 
 export const TEMP_FOLDER = "/tmp";
 const FOLDER = "folder";
+
+export type Listed = typeof FOLDER | { length: number };
 
 /** One process's view of its machine's disk: the project, and what tasks have changed. Paths are absolute. */
 export class Disk {
@@ -23,10 +26,10 @@ export class Disk {
     for (const path of [this.folder, TEMP_FOLDER, "/"]) this.#changes.set(path, FOLDER);
   }
 
-  /** For code that asks only what is there: a file that cannot be read is there, and empty. */
-  get(location: string): DiskEntry {
+  /** For code that asks only what is there: a file that cannot be read is there, and has its size. */
+  get(location: string): Listed | undefined {
     const entry = orFault(() => this.#entry(location));
-    return entry instanceof SourceError ? new Uint8Array() : entry;
+    return entry instanceof SourceError ? { length: sizeIn(entry.message) } : entry;
   }
 
   #entry(location: string): DiskEntry {

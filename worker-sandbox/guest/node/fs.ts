@@ -1,6 +1,5 @@
 import { basename, dirname, relative, resolve } from "pathe";
-import type { DiskEntry } from "../../../core/simulator/runtime.ts";
-import type { Disk } from "./disk.ts";
+import type { Disk, Listed } from "./disk.ts";
 import { fileURLToPath } from "./paths.ts";
 import { Buffer } from "./shared.ts";
 
@@ -39,7 +38,7 @@ const locationOn = (disk: Disk, path: Path): string =>
 const optionsOf = (given?: Options | Encoding | null): Options =>
   typeof given === "string" ? { encoding: given } : (given ?? {});
 
-function statsOf(entry: NonNullable<DiskEntry>): object {
+function statsOf(entry: Listed): object {
   const isFile = entry !== "folder";
   return {
     size: isFile ? entry.length : 0,
@@ -51,7 +50,7 @@ function statsOf(entry: NonNullable<DiskEntry>): object {
 
 function operationsOn(disk: Disk, random: () => number) {
   const locate = (path: Path): string => locationOn(disk, path);
-  const existing = (path: Path, syscall: string): NonNullable<DiskEntry> =>
+  const existing = (path: Path, syscall: string): Listed =>
     disk.get(locate(path)) ?? fail("ENOENT", syscall, path);
   const bytesOf = (path: Path): Uint8Array => {
     const entry = disk.read(locate(path)) ?? fail("ENOENT", "open", path);
@@ -60,12 +59,13 @@ function operationsOn(disk: Disk, random: () => number) {
   const writeFile = (path: Path, data: string | Uint8Array, given?: Options | Encoding): void => {
     const { encoding, flag = "w" } = optionsOf(given);
     const location = locate(path);
-    const before = flag.startsWith("a") ? disk.read(location) : disk.get(location);
+    const kept = flag.startsWith("a") ? disk.read(location) : undefined;
+    const before = disk.get(location);
     if (before === "folder") fail("EISDIR", "open", path);
     if (before && flag.includes("x")) fail("EEXIST", "open", path);
     if (disk.get(dirname(location)) !== "folder") fail("ENOENT", "open", path);
     const bytes = typeof data === "string" ? Buffer.from(data, encoding) : Buffer.from(data);
-    disk.set(location, before && flag.startsWith("a") ? Buffer.concat([Buffer.from(before), bytes]) : bytes);
+    disk.set(location, kept ? Buffer.concat([Buffer.from(kept), bytes]) : bytes);
   };
   const stat = (path: Path, options?: Options): object | undefined =>
     options?.throwIfNoEntry === false && !disk.get(locate(path))
