@@ -65,6 +65,8 @@ export interface ProcessReport {
   nextTimer: number | null;
   /** Since its last report. A real process has a real disk, and tells of none. */
   disk?: DiskUse;
+  /** `nextTimer` is only the next look at a real process, which is not known to be waiting for another run. */
+  isAtWork?: boolean;
 }
 
 export type ProcessOutput =

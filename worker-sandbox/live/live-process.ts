@@ -22,6 +22,8 @@ export abstract class LiveProcess {
   #offset = 0;
   /** What it has done since the simulation's clock last moved. */
   #instant = { now: Number.NaN, ranMs: 0, asked: new Set<string>() };
+  /** The last two replies that it got. One that asks again and hears the same is polling. */
+  #replies: string[] = [];
   #changed: (() => void) | undefined;
 
   /** Resolves once the process is ready for its task, or has ended. No simulated time passes meanwhile. */
@@ -35,7 +37,11 @@ export abstract class LiveProcess {
       await this.launch(command);
       this.#offset = performance.now() - command.now;
     }
-    if (command.type === "frames") for (const frame of command.frames) this.reply(frame, command.now);
+    for (const frame of command.type === "frames" ? command.frames : []) {
+      this.#replies = [...this.#replies.slice(-1), JSON.stringify(frame[1])];
+      this.reply(frame, command.now);
+    }
+    const isAtWork = this.#replies[0] !== this.#replies[1];
     if (command.type === "signal") this.signal(command.signal);
     const nextTimer = command.now + SLICE_MS;
     if (command.now !== this.#instant.now) this.#instant = { now: command.now, ranMs: 0, asked: new Set() };
@@ -49,7 +55,7 @@ export abstract class LiveProcess {
     const requests = this.#outputs.flatMap((each) => (each.type === "frame" ? each.frame[1].type : []));
     // A request takes no simulated time, so one that polls must wait for the clock, or that would never move.
     if (ranMs >= SLICE_MS && requests.some((type) => asked.has(type)))
-      return { outputs: [], nextTimer: command.now + Math.round(ranMs) };
+      return { outputs: [], nextTimer: command.now + Math.round(ranMs), isAtWork };
     for (const type of requests) asked.add(type);
     // Its log comes by other ways than its messages, and must not be cut short by the terminal one.
     if (this.#terminal) await this.until(() => false, WIND_DOWN_MS);
@@ -60,7 +66,7 @@ export abstract class LiveProcess {
     this.#terminal = undefined;
     const report = decodeReport({ outputs, nextTimer: this.#exit ? null : nextTimer });
     if (report.outputs.at(-1)?.type === "exit") this.kill();
-    return report;
+    return { ...report, isAtWork };
   }
 
   kill(reason?: string): void {

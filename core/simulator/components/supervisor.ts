@@ -50,6 +50,7 @@ export function receiveReport(world: World, pid: number, report: ProcessReport):
   }
   const requests = report.outputs.filter(({ type }) => type === "frame" || type === "fetch").length;
   const process = { ...before, nextTimer: report.nextTimer, resumes: before.resumes + Math.max(1, requests) };
+  if (report.isAtWork) process.polled = null;
   if (process.held) {
     world.processes.set(pid, { ...process, held: [...process.held, ...report.outputs] });
     return;
@@ -124,7 +125,9 @@ export function receive(world: World, process: Process, outputs: ProcessOutput[]
       world.emit({ at, type: "message", instance, tryNumber, to: "task", frame });
       replies.push(frame);
       const run = request.type === "GetDagRunState" && world.findRun(request.dag_id, request.run_id);
-      process.polled = run ? { run: run.id, state: run.state } : null;
+      // Its own run cannot change for as long as it waits.
+      process.polled =
+        run && run.id !== world.instance(instance).run ? { run: run.id, state: run.state } : null;
     } else {
       world.emit({ at, type: "message", instance, tryNumber, to: "supervisor", frame: output.frame });
       // Nothing that a process says after its terminal message counts, so a try cannot end twice.
