@@ -73,6 +73,11 @@ test.each([
   ['import sys, json; sys.modules["json"] = sys', "import json; json.dumps"],
   ["import os; os._exit(0)", "pass"],
   ["import math; math.floor = str", "import math; assert math.floor(1.5) == 1"],
+  [
+    "Bash.__init__ = None; Bash.__base__.extra = 1",
+    "assert 'extra' not in dir(Bash(task_id='b', bash_command='x'))",
+  ],
+  ["from airflow.models import DAG as D; D.add_task = None", "add('b')()"],
   ["import sys; sys.setrecursionlimit(90)", "import sys; assert sys.getrecursionlimit() > 90"],
 ])("%s does not reach the next file", async (patch, proof) => {
   await dagOf(patch);
@@ -108,5 +113,28 @@ describe("an edit to the inputs of a function", () => {
   test("is refused where later arguments have no names to be given by", async () => {
     const { message } = await edit(inDag(`${PRELUDE}@task\ndef f(x, y, /): return x\nf(a, 1)`), disconnect);
     expect(message).toContain("can only be given by position");
+  });
+});
+
+describe("a task with no task_id", () => {
+  test.each([
+    'Bash(bash_command="x", default_args={"task_id": "t"})',
+    'dag.default_args["task_id"] = "t"; Bash(bash_command="x")',
+  ])("takes it from default_args, as in Airflow 3.1.8: %s", async (code) => {
+    expect((await dagOf(code)).tasks.map(({ id }) => id)).toEqual(["a", "t"]);
+  });
+
+  test.each([
+    'Bash(bash_command="x")',
+    'Bash.partial(default_args={"task_id": "t"}).expand(bash_command=["x"])',
+  ])("is refused, as there: %s", async (code) => {
+    const { problems } = await evaluate(inDag(PRELUDE + code));
+    expect(problems).toMatchObject([{ code: "load-error", message: expect.stringContaining("'task_id'") }]);
+  });
+
+  test("may get it from a class that the sandbox lacks", async () => {
+    const { dags, problems } = await evaluate(inDag("from acme import AutoOperator as A\nA() >> A()"));
+    expect(dags[0].tasks.map(({ id }) => id)).toEqual(["AutoOperator", "AutoOperator__1"]);
+    expect(new Set(problems.map(({ code }) => code))).toEqual(new Set(["stand-in", "incomplete-graph"]));
   });
 });

@@ -15,6 +15,7 @@ from typing import Any
 
 import _host
 from dagwright.host.gaps import STAND_IN, Gap, bridged, make_stand_in
+from dagwright.host.patches import patches
 from dagwright.host.sites import ROOT, given, is_users, path_of, sites
 from dagwright.host.stand_ins import StandIn
 from dagwright.host.target import target
@@ -38,7 +39,7 @@ class VirtualModule(ModuleType):
             return catalogue.names_in(self.__name__) or StandIn(self.__name__)._decides([])
         if name.startswith("__") and name != "__version__":
             raise AttributeError(name)
-        return catalogue.find(self.__name__, name)
+        return patches.lend(catalogue.find(self.__name__, name))
 
     def __setattr__(self, name: str, value: Any) -> None:
         # Importing `airflow.decorators.task_group` must not hide the function of that name.

@@ -137,7 +137,7 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
     def __init__(
         self,
         *,
-        task_id: str,
+        task_id: Any = ...,
         dag: DAG | None = None,
         task_group: TaskGroup | None = None,
         params: dict[str, Any] | None = None,
@@ -158,6 +158,8 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             refuse(ValueError(f"{name} is an option of every task, so it cannot be a template field"))
         hooks = {f"_{name}": options.pop(name, None) for name in ("pre_execute", "post_execute")}
         outlets = options.pop("outlets", None) or []
+        if task_id is ...:
+            task_id = self._implied_id(defaults, dag, group)
         name = checked_id(task_id, "task id")
         if (
             dag
@@ -188,6 +190,17 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             group.children[full_id] = self
         if declaring.scopes and not self._expansion:
             declaring.scopes[-1].add_task(self)
+
+    def _implied_id(self, defaults: dict[str, Any], dag: DAG | None, group: TaskGroup | None) -> Any:
+        name = type(self).__name__
+        if self._expansion or ("task_id" not in defaults and self._takes is not None):
+            raise TypeError(f"{name} needs the argument 'task_id'")
+        if "task_id" in defaults:
+            return defaults["task_id"]
+        message = f"{name} is given no task_id. Airflow refuses the file, unless the class makes one in code that the sandbox does not have."
+        sites.note("incomplete-graph", message)
+        full_id = group.child_id(name) if group else name
+        return next_free(name, full_id, dag.task_dict) if dag and full_id in dag.task_dict else name
 
     def __repr__(self) -> str:
         return f"<Task({type(self).__name__}): {self.task_id}>"
