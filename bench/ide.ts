@@ -92,6 +92,44 @@ export async function timeToGraph(
   return watch.evaluate(({ time }) => time);
 }
 
+/** From the last input of `act` to the end of the first frame with an element that matches, and holds `text`. */
+export async function timeUntil(
+  page: Page,
+  selector: string,
+  act: () => Promise<void>,
+  text = /^/,
+): Promise<number> {
+  const watch = await page.evaluateHandle(
+    (wanted) => {
+      let start = 0;
+      for (const type of ["keydown", "beforeinput", "pointerup"])
+        addEventListener(type, ({ timeStamp }) => (start = timeStamp), { capture: true });
+      const time = new Promise<number>((resolve, reject) => {
+        const observer = new MutationObserver(() => {
+          const found = document.querySelector(wanted.selector);
+          if (!found || !wanted.text.test(found.textContent)) return;
+          observer.disconnect();
+          const began = start;
+          requestAnimationFrame(() =>
+            scheduler.postTask(() => resolve(performance.now() - began), { priority: "user-blocking" }),
+          );
+        });
+        observer.observe(document.body, {
+          subtree: true,
+          childList: true,
+          attributes: true,
+          characterData: true,
+        });
+        setTimeout(() => reject(new Error(`The page never showed ${wanted.selector}`)), 60_000);
+      });
+      return { time };
+    },
+    { selector, text },
+  );
+  await act();
+  return watch.evaluate(({ time }) => time);
+}
+
 /** Between a picture and the next key, as when typing steadily. */
 export const PAUSE_MS = 120;
 

@@ -4,14 +4,18 @@ import type { Row } from "./suite.ts";
 import { suites } from "./suites.ts";
 
 const { values, positionals } = parseArgs({
-  options: { seed: { type: "string", default: "1" }, quick: { type: "boolean", default: false } },
+  options: {
+    seed: { type: "string", default: "1" },
+    quick: { type: "boolean", default: false },
+    project: { type: "string", multiple: true, default: [] },
+  },
   allowPositionals: true,
 });
 
 const names = suites.map((suite) => suite.name);
 const seed = Number(values.seed);
 if (!Number.isInteger(seed) || positionals.some((name) => !names.includes(name))) {
-  console.error(`Usage: npm run bench -- [--seed N] [--quick] [${names.join(" | ")}]...`);
+  console.error(`Usage: npm run bench -- [--seed N] [--quick] [--project PATH]... [${names.join(" | ")}]...`);
   process.exit(2);
 }
 
@@ -32,6 +36,6 @@ for (const suite of suites) {
   console.log(
     `\n### ${suite.name}\n\n| Measure | Input | Ours | Baseline | Ratio | Goal |\n|---|---|--:|--:|--:|---|`,
   );
-  for await (const row of suite.run({ seed, quick: values.quick }))
+  for await (const row of suite.run({ seed, quick: values.quick, projects: values.project }))
     console.log(`| ${cells(row).join(" | ")} |`);
 }

@@ -15,6 +15,8 @@ export interface BenchOptions {
   seed: number;
   /** Leaves out the slow rows: the largest inputs, and the baseline above 1,000 tasks. */
   quick: boolean;
+  /** Folders for the suite `project`. */
+  projects: string[];
 }
 
 export interface Suite {

@@ -5,6 +5,7 @@ import { suite as commands } from "./suites/commands.ts";
 import { suite as edits } from "./suites/edits.ts";
 import { suite as layout } from "./suites/layout.ts";
 import { suite as ownPython } from "./suites/own-python.ts";
+import { suite as project } from "./suites/project.ts";
 import { suite as python } from "./suites/python.ts";
 import { suite as repositories } from "./suites/repositories.ts";
 import { suite as simulation } from "./suites/simulation.ts";
@@ -21,4 +22,5 @@ export const suites: Suite[] = [
   python,
   ownPython,
   repositories,
+  project,
 ];

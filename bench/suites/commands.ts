@@ -1,15 +1,8 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { formatCount } from "../../core/limits.ts";
+import { dagwright, folderWith, type Printed } from "../command.ts";
 import { makeShape, SHAPE_NAMES } from "../shapes.ts";
 import { ENTRY, type SourceStyle, shapeToFiles } from "../sources.ts";
 import { atMost, type BenchOptions, type Row, type Suite, timed } from "../suite.ts";
-
-const COMMAND =
-  process.env.DAGWRIGHT_COMMAND ?? fileURLToPath(new URL("../../dist/cli/dagwright.js", import.meta.url));
 
 const PROJECT = { dags: 50, tasksEach: 40 };
 
@@ -22,32 +15,17 @@ interface Case {
   args: string[];
   goal?: number;
   /** Whether the command's JSON shows that it did the whole job. */
-  // biome-ignore lint/suspicious/noExplicitAny: each command prints its own shape
-  isRight(json: any): boolean;
+  isRight(json: Printed): boolean;
 }
 
 /** The whole process is timed, from its start to its last byte. */
 async function measure({ measure, input, files, args, goal, isRight }: Case): Promise<Row> {
-  const cwd = mkdtempSync(join(tmpdir(), "dagwright-bench-"));
-  try {
-    for (const [path, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(cwd, path)), { recursive: true });
-      writeFileSync(join(cwd, path), text);
-    }
-    let output = "";
-    const ours = await timed(() => {
-      output = execFileSync(process.execPath, [COMMAND, ...args, "--format", "json"], {
-        cwd,
-        encoding: "utf8",
-        maxBuffer: 2 ** 30,
-      });
-    });
-    if (!isRight(JSON.parse(output)))
-      throw new Error(`${measure} on ${input} printed: ${output.slice(0, 500)}`);
-    return { measure, input, ours, goal: goal === undefined ? undefined : atMost(goal, ours) };
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
+  const folder = folderWith(files);
+  let printed: Printed;
+  const ours = await timed(async () => (printed = await dagwright(folder, args)));
+  if (!isRight(printed))
+    throw new Error(`${measure} on ${input} printed: ${JSON.stringify(printed).slice(0, 500)}`);
+  return { measure, input, ours, goal: goal === undefined ? undefined : atMost(goal, ours) };
 }
 
 function* singleDagCases({ seed, quick }: BenchOptions): Iterable<Case> {

@@ -1,16 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startOpen } from "../../cli/testing/start-open.ts";
 import { plural } from "../../core/words.ts";
-import { BUILT_SITE } from "../../scripts/static-host.ts";
 import { withPage } from "../browser.ts";
+import { COMMAND, folderWith } from "../command.ts";
 import { makeShape } from "../shapes.ts";
 import { type Row, type Suite, timed } from "../suite.ts";
 import { keystrokeToGraph, pythonSource } from "./python.ts";
 
-const COMMAND = join(BUILT_SITE, "../cli/dagwright.js");
 const TYPED_TASKS = 200;
 const CHECKED_TASKS = 20;
 const LOAD = `
@@ -54,31 +51,29 @@ export const suite: Suite = {
   async *run({ seed }) {
     const python = process.env.DAGWRIGHT_PYTHON;
     if (!python) return console.log("own-python: skipped, as DAGWRIGHT_PYTHON names no Airflow.");
-    const root = mkdtempSync(join(tmpdir(), "dagwright-bench-"));
+    const home = folderWith();
     const project = async (dags: number, tasks: number): Promise<{ folder: string; baseline: number }> => {
-      const folder = mkdtempSync(join(root, "dags-"));
-      for (let at = 0; at < dags; at++)
-        writeFileSync(join(folder, `d${at}.py`), pythonSource(makeShape("dbt", tasks, seed + at), `d${at}`));
-      return { folder, baseline: await dagBagTime(python, join(root, "home"), folder, dags) };
+      const files = Array.from({ length: dags }, (_, at) => [
+        `d${at}.py`,
+        pythonSource(makeShape("dbt", tasks, seed + at), `d${at}`),
+      ]);
+      const folder = folderWith(Object.fromEntries(files));
+      return { folder, baseline: await dagBagTime(python, home, folder, dags) };
     };
-    try {
-      const { folder, baseline } = await project(1, TYPED_TASKS);
-      yield against(baseline, 15, {
-        measure: "--python: keystroke to graph",
-        input: `dbt, ${TYPED_TASKS} tasks, written out`,
-        ours: await typingTime(join(folder, "d0.py"), TYPED_TASKS + 1),
+    const { folder, baseline } = await project(1, TYPED_TASKS);
+    yield against(baseline, 15, {
+      measure: "--python: keystroke to graph",
+      input: `dbt, ${TYPED_TASKS} tasks, written out`,
+      ours: await typingTime(join(folder, "d0.py"), TYPED_TASKS + 1),
+    });
+    for (const dags of [1, 300]) {
+      const { folder, baseline } = await project(dags, CHECKED_TASKS);
+      const input = `${plural(dags, "file")} of ${CHECKED_TASKS} tasks`;
+      yield against(baseline, 2, {
+        measure: "check, in Python",
+        input,
+        ours: await checkTime(folder, dags),
       });
-      for (const dags of [1, 300]) {
-        const { folder, baseline } = await project(dags, CHECKED_TASKS);
-        const input = `${plural(dags, "file")} of ${CHECKED_TASKS} tasks`;
-        yield against(baseline, 2, {
-          measure: "check, in Python",
-          input,
-          ours: await checkTime(folder, dags),
-        });
-      }
-    } finally {
-      rmSync(root, { recursive: true });
     }
   },
 };
