@@ -28,7 +28,9 @@ const question = v.object({
   changes: v.array(v.tuple([v.string(), v.nullable(splice)])),
   dagId: v.optional(v.string()),
   taskId: v.optional(v.string()),
-  survey: v.optional(v.object({ dags: v.array(v.string()), files: v.array(v.string()), statements: v.array(v.string()) })),
+  survey: v.optional(
+    v.object({ dags: v.array(v.string()), files: v.array(v.string()), statements: v.array(v.string()) }),
+  ),
   intent: v.optional(v.looseObject({ op: v.string() })),
 });
 

@@ -38,7 +38,7 @@ export interface Comparison {
 export type Untold = (subject: FactSubject) => boolean;
 
 export type Comparable = Declarations &
-  Pick<DagGraph, "edges" | "otherOptions"> &
+  Pick<DagGraph, "edges" | "otherOptions" | "taskDefaults"> &
   Partial<Pick<DagGraph, "served" | "loads">>;
 
 export const NO_DAG: Comparable = { options: {}, tasks: [], groups: [], declaredEdges: [], edges: [] };

@@ -67,7 +67,7 @@ export function openAtView(home: Home, files: Map<string, string>, view: View | 
   const closing = new AbortController();
   const isRepository = !view && entry === undefined && files.size > 1;
   const settleOverview = isRepository ? offerOverview(files, closing.signal) : undefined;
-  const store = (): void =>
+  const store = (): Promise<void> =>
     writeSetting(home.id, "view", { ...presentView(), dag: presentView().dag ?? view?.dag });
   const stops = [
     useDocuments.subscribe(

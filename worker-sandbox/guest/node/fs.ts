@@ -59,13 +59,15 @@ function operationsOn(disk: Disk, random: () => number) {
   const writeFile = (path: Path, data: string | Uint8Array, given?: Options | Encoding): void => {
     const { encoding, flag = "w" } = optionsOf(given);
     const location = locate(path);
-    const kept = flag.startsWith("a") ? disk.read(location) : undefined;
     const before = disk.get(location);
     if (before === "folder") fail("EISDIR", "open", path);
     if (before && flag.includes("x")) fail("EEXIST", "open", path);
     if (disk.get(dirname(location)) !== "folder") fail("ENOENT", "open", path);
     const bytes = typeof data === "string" ? Buffer.from(data, encoding) : Buffer.from(data);
-    disk.set(location, kept ? Buffer.concat([Buffer.from(kept), bytes]) : bytes);
+    disk.set(
+      location,
+      before && flag.startsWith("a") ? Buffer.concat([Buffer.from(bytesOf(path)), bytes]) : bytes,
+    );
   };
   const stat = (path: Path, options?: Options): object | undefined =>
     options?.throwIfNoEntry === false && !disk.get(locate(path))
