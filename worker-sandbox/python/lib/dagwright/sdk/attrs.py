@@ -2,9 +2,10 @@
 
 import dataclasses
 import inspect
-from annotationlib import Format
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+from dagwright.sdk.stub import LENIENTLY
 
 NOTHING: Any = inspect.Parameter.empty
 
@@ -51,9 +52,9 @@ class _Field:
 
 def _own_fields(cls: type, by_annotation: bool | None, kw_only: bool) -> dict[str, _Field]:
     marked = {name: each for name, each in vars(cls).items() if isinstance(each, _Field)}
-    annotations = inspect.get_annotations(cls, format=Format.STRING)
+    annotations = inspect.get_annotations(cls, **LENIENTLY)
     if by_annotation or (by_annotation is None and marked.keys() <= annotations.keys()):
-        names = [name for name, text in annotations.items() if "ClassVar" not in text]
+        names = [name for name, kind in annotations.items() if "ClassVar" not in str(kind)]
         marked = {name: marked.get(name) or _Field(vars(cls).get(name, NOTHING)) for name in names}
     for name, each in marked.items():
         each.name, each.alias = name, each.options.get("alias") or name.lstrip("_")

@@ -16,7 +16,7 @@ from dagwright.sdk.xcom import RETURN_KEY, PlainXComArg
 
 _EMPTY_BODY = {opcode.opmap[name] for name in ("RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "CACHE")}
 # `annotationlib.Format.FORWARDREF`. An older Python has worked out each annotation already.
-_LENIENTLY: dict[str, Any] = {"format": 3} if sys.version_info >= (3, 14) else {}
+LENIENTLY: dict[str, Any] = {"format": 3} if sys.version_info >= (3, 14) else {}
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null", None: "null"}
 
 
@@ -57,7 +57,7 @@ def _is_json(value: Any) -> bool:
 
 def annotation_of(function: Callable[..., Any], name: str) -> Any:
     """`Any` where there is none, or it names what the file has not defined."""
-    written = inspect.get_annotations(function, **_LENIENTLY).get(name, Any)
+    written = inspect.get_annotations(function, **LENIENTLY).get(name, Any)
     try:
         return eval(written, function.__globals__) if isinstance(written, str) else written
     except Exception:
