@@ -16,8 +16,16 @@ const DAYS_APART = 400;
 /** 3 h 25 min 11.013 s, so that every part of the time changes. */
 const TIME_APART = 12_311_013;
 const MOST_PARSES = 6;
-/** The further parses together take no more tasks than this, but there is always one. */
-const TASK_BUDGET = 3_000;
+/** The further parses together take no more than this, but there is always one. */
+const BUDGET = { tasks: 3_000, characters: 150_000 };
+
+interface Parsed {
+  dags: DagGraph[];
+  sites: Site[];
+  files: Files;
+  /** Of the code that ran, where running it again costs more than its tasks do. */
+  characters?: number;
+}
 
 function laterMoment({ now, seed }: Moment, steps: number): Moment {
   const midnight = now - (now % DAY);
@@ -58,13 +66,13 @@ function firstDifference(
 
 /** Parses an entry again at other times and seeds. Only for one that read the clock or drew at random. */
 export async function unstableGraphs(
-  { dags, sites, files }: { dags: DagGraph[]; sites: Site[]; files: Files },
+  { dags, sites, files, characters = 0 }: Parsed,
   moment: Moment,
   parseAt: (moment: Moment) => Promise<DagGraph[]>,
 ): Promise<Problem[]> {
   const problems = new Map<DagGraph, Problem>();
   const tasks = dags.reduce((sum, dag) => sum + dag.tasks.length, 0);
-  const parses = Math.min(MOST_PARSES, Math.ceil(TASK_BUDGET / tasks));
+  const parses = Math.ceil(Math.min(MOST_PARSES, BUDGET.tasks / tasks, BUDGET.characters / characters));
   for (let steps = 1; steps <= parses && problems.size < dags.length; steps++) {
     const others = new Map((await parseAt(laterMoment(moment, steps))).map((dag) => [dag.id, dag]));
     for (const dag of dags.filter((each) => !problems.has(each))) {

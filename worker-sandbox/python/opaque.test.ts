@@ -132,6 +132,49 @@ describe("an error that a stand-in causes is not the user's", () => {
     );
   });
 
+  test("they are told apart also when an edge brings their tasks into the Dag", async () => {
+    const made = 'late = [EmptyOperator(task_id=f"t{acme.N}".upper()) for _ in "ab"]';
+    const dag = await drawn(`${inDag('import acme\na = add("a")()')}${made}\na >> late`);
+    expect(edgesOf(dag)).toEqual(["a > T_ACME_N_", "a > T_ACME_N___1"]);
+  });
+
+  test.each(['f"*/{acme.N} * * * *"', 'CronTriggerTimetable(f"0 {acme.N} * * *", timezone="UTC")'])(
+    "the schedule %s is unknown, and not faulty",
+    async (schedule) => {
+      const imports = "import acme; from airflow.timetables.trigger import CronTriggerTimetable\n";
+      const dag = await drawn(imports + inDag('add("a")()', `schedule=${schedule}`));
+      expect(dag.timetable).toMatch(/N|CronTriggerTimetable/);
+    },
+  );
+
+  test("a Dag whose helper guessed at an id may have the task that a sensor waits for", async () => {
+    const sensor = "from airflow.providers.standard.sensors.external_task import ExternalTaskSensor as S";
+    const codesWith = async (id) => {
+      const { problems } = await evaluate({
+        "helper.py": `import acme\ndef make(add): add(${id})()`,
+        "a.py": inDag("import helper\nhelper.make(add)"),
+        "b.py": inDag(`${sensor}\nS(task_id="s", external_dag_id="d", external_task_id="load_x")`).replace(
+          'DAG("d"',
+          'DAG("e"',
+        ),
+      });
+      return problems.map(({ code }) => code);
+    };
+    expect(await codesWith('"load_y"')).toContain("unknown-task-id");
+    expect(await codesWith('f"load_{acme.TABLE}"')).not.toContain("unknown-task-id");
+  });
+
+  test("a repository may import itself by its own name, and a like name alone is no sign of that", async () => {
+    const code = "from pipes.config import A\nfrom pipes.sales.ids import B\nfrom requests.config import C";
+    const { dags, problems } = await evaluate({
+      "config.py": 'A = "a"',
+      "sales/ids.py": 'from pipes.config import A\nB = A + "b"',
+      "sales/dag.py": inDag(`${code}\nadd(A)() >> add(B)()`),
+    });
+    expect(edgesOf(dags[0])).toEqual(["a > ab"]);
+    expect(problems).toMatchObject([{ code: "stand-in", message: expect.stringContaining("requests") }]);
+  });
+
   test("a member of a provider's operator stops a subclass's task as a limit of the sandbox", async () => {
     const { tasks } = await run(
       inDag(`

@@ -17,7 +17,7 @@ import type { Conditions } from "../guest/evaluate.ts";
 import { tellRunning } from "../guest/progress.ts";
 import type { DagReader } from "./reader.ts";
 
-type Findings = FileFindings & Pick<EntryRun, "varies">;
+type Findings = FileFindings & Pick<EntryRun, "varies"> & { characters: number };
 
 const dagsOf = ({ dags }: FileFindings): DagGraph[] => dags.map(({ dag }) => dag);
 
@@ -42,7 +42,8 @@ function parse(
     isPython(path) && text !== undefined ? path : [],
   );
   const found = readPythonFile(entry, record, ran, files, targets.of(entry, record.installed));
-  return { ...found, varies: record.drew || record.clockWasRead };
+  const characters = ran.reduce((sum, path) => sum + watched.texts.get(path)!.length, 0);
+  return { ...found, characters, varies: record.drew || record.clockWasRead };
 }
 
 function runPythonEntry(
@@ -60,7 +61,7 @@ function runPythonEntry(
     return failedRun(metBy(entry, [asSourceError(error, `read the Dags of ${entry}`, place).problem]));
   }
   const findUnstable = (present: Files): Promise<Problem[]> =>
-    unstableGraphs({ dags: dagsOf(found), sites: found.sites, files: present }, conditions, async (moment) =>
+    unstableGraphs({ ...found, dags: dagsOf(found), files: present }, conditions, async (moment) =>
       dagsOf(parse(reader, entry, present, targets, { ...conditions, ...moment })),
     ).catch((error) => [warningOf(error, `check ${entry} for unstable-graph`, place)]);
   return {

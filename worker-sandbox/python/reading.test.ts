@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { previewSchedule } from "../../core/simulator/schedule/preview.ts";
-import { edgeList } from "../testing/evaluate-source.ts";
+import { CONDITIONS, edgeList } from "../testing/evaluate-source.ts";
 import { evaluate, fixed, inDag, problemsOf } from "./testing/python.ts";
 
 const dagOf = async (source, conditions) => {
@@ -189,6 +189,14 @@ describe("bad input", () => {
     expect(await problemsOf(inDag("pass", "start_date=datetime.now()"))).toEqual(unstable);
     expect(await problemsOf(inDag('import random; add(f"t{random.random()}")()'))).toEqual(unstable);
     expect(await problemsOf(inDag('datetime.now(); add("a")()'))).toEqual([]);
+  });
+
+  test("much code is parsed again only once", async () => {
+    const inThirdYear = inDag(
+      `add(f"t{datetime.now().year > ${new Date(CONDITIONS.now).getUTCFullYear() + 2}}")()`,
+    );
+    expect(await problemsOf(inThirdYear)).toEqual([expect.stringContaining("unstable-graph")]);
+    expect(await problemsOf(inThirdYear + "#".repeat(150_000))).toEqual([]);
   });
 
   test("a @dag function that is never called makes no Dag", async () => {

@@ -35,7 +35,9 @@ export class SeenProject {
     const { dags, problems, sites } = evaluation;
     const unsure = problems.filter(({ code }) => code === "incomplete-graph" || code === "duplicate-dag");
     const unsureDags = new Set(unsure.map(({ dag }) => dag));
-    const unsureFiles = new Set(unsure.flatMap(({ dag, file }) => (dag === undefined ? file : [])));
+    const unsureFiles = new Set(
+      unsure.flatMap(({ dag, file, entries = [] }) => (dag === undefined ? [file, ...entries] : [])),
+    );
     const isWhole = ({ id, entry, declared }: DagGraph): boolean =>
       !unsureDags.has(id) &&
       !unsureFiles.has(entry) &&

@@ -71,7 +71,7 @@ def _cause_of(error: Exception) -> str | None:
     place, below = user_entries(error)[0], frames[last + 1 :]
     is_ours = bool(below) and below[0].f_code.co_filename.startswith(_OURS)
     text = message_of(error)
-    if printed := next((name for name in re.findall(r"<([^<>]+)>", text) if name in StandIn.printed), None):
+    if printed := StandIn.named_in(text):
         return printed
     if below and not is_ours and (given := _stand_in_among(below[0].f_locals.values())):
         return given

@@ -83,6 +83,18 @@ def _means_another(frame: FrameType, name: str, folder: str) -> bool:
     )
 
 
+def _means_project(frame: FrameType, name: str) -> bool:
+    """A repository that is cloned into the Dags folder imports itself by its name, which only its imports tell."""
+    text = source_of(path_of(frame.f_code)) or ""
+    modules = re.findall(rf"^[ \t]*(?:from|import) +{name}\.([\w.]+)", text, re.MULTILINE)
+    paths = [each.replace(".", "/") for each in modules]
+    files = [path for path in paths if _host.peek(given.path_to(f"{ROOT}{path}.py")) is not None]
+    # One name alone, such as `utils`, may be a coincidence.
+    return any("/" in path for path in files) and all(
+        path in files or _host.is_folder(path) for path in paths
+    )
+
+
 def _is_far(folder: str, frame: FrameType | None) -> bool:
     """Whether it is `plugins`, or a folder that is searched for the Dag file's sake and not the importing file's."""
     is_near = folder.endswith("/dags") or not frame or frame.f_code.co_filename.startswith(folder)
@@ -181,6 +193,8 @@ class Importer:
                     return self._spec(name, file, package)
             if _host.is_folder(base.removeprefix(ROOT)) and not (frame and _means_another(frame, name, base)):
                 return self._spec(name, "", [base])
+        if frame and _means_project(frame, name):
+            return self._spec(name, "", [ROOT.rstrip("/")])
         if frame and _expects_absence(frame):
             sites.note("absent-package", f"The sandbox does not have {name}, so the except clause runs.")
             return None

@@ -36,7 +36,7 @@ def _is_unknown(value: Any, depth: int = 0) -> bool:
     if isinstance(value, StandIn):
         return True
     if isinstance(value, str):
-        return "<" in value and any(f"<{name}>".lower() in value.lower() for name in StandIn.printed)
+        return bool(StandIn.named_in(value))
     if isinstance(value, (Mapping, list, tuple, set)) and value:
         items = value.values() if isinstance(value, Mapping) else value
         return depth < 20 and any(_is_unknown(item, depth + 1) for item in items)

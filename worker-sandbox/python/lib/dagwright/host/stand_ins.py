@@ -1,6 +1,7 @@
 """What takes the place of a package that the sandbox lacks. It never passes for the real thing."""
 
 import functools
+import re
 import sys
 from collections.abc import Callable, Iterator
 from types import FunctionType
@@ -25,8 +26,8 @@ class StandIn:
     """Anything may be done with it while a file loads. In a task's body, any use ends the try."""
 
     in_task: ClassVar[bool] = False
-    printed: ClassVar[set[str]] = set()
-    """The names of those that may have become part of a string."""
+    printed: ClassVar[dict[str, str]] = {}
+    """The names of those that may have become part of a string, each under its lower case."""
     latest: ClassVar[str] = ""
     """The name of the one that was last made."""
     guesses: ClassVar[dict[tuple[str, int], str]] = {}
@@ -43,11 +44,17 @@ class StandIn:
     def forget() -> None:
         StandIn.guesses, StandIn.hides = {}, None
 
+    @staticmethod
+    def named_in(text: str) -> str | None:
+        """The name of one that a text was made from."""
+        names = re.findall(r"<([^<>]+)>", text.lower()) if "<" in text else ()
+        return next(filter(None, map(StandIn.printed.get, names)), None)
+
     def __init__(self, name: str) -> None:
         self._stands_for = StandIn.latest = name
 
     def __repr__(self) -> str:
-        StandIn.printed.add(self._stands_for)
+        StandIn.printed[self._stands_for.lower()] = self._stands_for
         return f"<{self._stands_for}>"
 
     def _use(self) -> None:

@@ -92,7 +92,7 @@ def _unknown_filter(needs: Needs, dag: DAG) -> str | None:
 def _fault_of(given: str, task: Any, folder: str) -> str | None:
     dag, is_file = task.dag, given.endswith(tuple(task.template_ext))
     is_template = is_file or "{{" in given or "{%" in given
-    if not is_template or ("<" in given and any(f"<{name}>" in given for name in StandIn.printed)):
+    if not is_template or StandIn.named_in(given):
         return None
     try:
         text = Templates({"dag": dag, "task": task}, folder).load(given) if is_file else given

@@ -9,10 +9,11 @@ from dagwright.host.guard import PastLimit, guard
 from dagwright.host.process import limits
 from dagwright.host.refusals import refuse
 from dagwright.host.sites import Trace, sites
+from dagwright.host.stand_ins import StandIn
 from dagwright.host.target import target
 from dagwright.sdk import pendulum
 from dagwright.sdk.exceptions import DuplicateTaskIdFound, TaskNotFound
-from dagwright.sdk.nodes import Node, checked_id
+from dagwright.sdk.nodes import Node, checked_id, next_free
 from dagwright.sdk.option_rules import DAG_RULES, check_values
 from dagwright.sdk.params import DagParam, ParamsDict, check_params, reject_unknown
 from dagwright.sdk.signatures import RECORD, unset_member, with_newer
@@ -106,6 +107,8 @@ class DAG:
         self._trace = sites.trace()
         if "schedule_interval" in options or "timetable" in options:
             options["schedule"] = options.get("schedule_interval") or options.get("timetable")
+        if isinstance(cron := options.get("schedule"), str) and (source := StandIn.named_in(cron)):
+            options["schedule"] = StandIn(source)
         vars(self).update(reject_unknown("DAG", options, _OPTIONS))
         self._check_schedule()
 
@@ -198,6 +201,11 @@ class DAG:
             raise RuntimeError(
                 f"Task {task.task_id!r} is in Dag {task._dag.dag_id!r}, not in {self.dag_id!r}"
             )
+        # Two ids that were guessed alike may differ in Airflow.
+        if task.task_id in self.task_dict and vars(task).get("_is_id_guessed"):
+            name = next_free(task._name, task.task_id, self.task_dict)
+            full_id = task.task_id.removesuffix(task._name) + name
+            vars(task).update(_name=name, task_id=full_id, node_id=full_id)
         self._claim(task.task_id)
         if self.fail_fast and task.trigger_rule not in ("all_success", "all_done_setup_success"):
             message = f"A Dag with fail_fast=True cannot have the trigger rule {task.trigger_rule}"

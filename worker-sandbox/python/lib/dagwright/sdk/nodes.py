@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from dagwright.sdk.operator import BaseOperator
 
 _ID = re.compile(r"[\w.-]+")
-_FROM_STAND_IN = re.compile(r"<([^<>]+)>")
 
 
 def checked_id(given: Any, what: str, longest: int = 250) -> str:
@@ -25,8 +24,8 @@ def checked_id(given: Any, what: str, longest: int = 250) -> str:
     text = repr(given) if isinstance(given, StandIn) else given
     if not isinstance(text, str):
         raise TypeError(f"A {what} must be a string, not {type(given).__name__}")
-    if "<" in text and (source := _FROM_STAND_IN.search(text)) and source[1] in StandIn.printed:
-        return StandIn(source[1])._decides(re.sub(r"[^\w-]+", "_", text))
+    if source := StandIn.named_in(text):
+        return StandIn(source)._decides(re.sub(r"[^\w-]+", "_", text))
     if len(text) > longest:
         raise ValueError(f"A {what} has at most {longest} characters, and this one has {len(text)}")
     if not _ID.fullmatch(text):

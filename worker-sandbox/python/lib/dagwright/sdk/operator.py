@@ -13,7 +13,7 @@ from dagwright.host.stand_ins import StandIn
 from dagwright.sdk.dag import DAG, declaring
 from dagwright.sdk.exceptions import AirflowException, TaskDeferralTimeout, TaskDeferred
 from dagwright.sdk.group import TaskGroup, placement
-from dagwright.sdk.nodes import Linkable, Node, checked_id, next_free
+from dagwright.sdk.nodes import Linkable, Node, checked_id
 from dagwright.sdk.option_rules import MAPPED_TASK_RULES, TASK_RULES, check_values
 from dagwright.sdk.params import (
     Context,
@@ -158,15 +158,9 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             refuse(ValueError(f"{name} is an option of every task, so it cannot be a template field"))
         hooks = {f"_{name}": options.pop(name, None) for name in ("pre_execute", "post_execute")}
         outlets = options.pop("outlets", None) or []
-        if task_id is ...:
-            task_id = self._implied_id(defaults, dag, group)
-        name = checked_id(task_id, "task id")
-        if (
-            dag
-            and name is not task_id
-            and (alike := group.child_id(name) if group else name) in dag.task_dict
-        ):
-            name = next_free(name, alike, dag.task_dict)
+        if task_id is ... and not self._expansion:
+            task_id = defaults.get("task_id", ...)
+        name = self._guessed_id() if task_id is ... else checked_id(task_id, "task id")
         full_id = checked_id(group.child_id(name), "task id") if group else name
         # In one step, since `__setattr__` would cost a call for each.
         vars(self).update(
@@ -175,6 +169,7 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
             _downstream={},
             _sources={},
             _name=name,
+            _is_id_guessed=name is not task_id,
             _trace=sites.trace(self),
             task_id=full_id,
             node_id=full_id,
@@ -187,20 +182,17 @@ class BaseOperator(Node, TakesResults, metaclass=_OperatorType):
         if dag:
             dag.add_task(self)
         if group:
-            group.children[full_id] = self
+            group.children[self.task_id] = self
         if declaring.scopes and not self._expansion:
             declaring.scopes[-1].add_task(self)
 
-    def _implied_id(self, defaults: dict[str, Any], dag: DAG | None, group: TaskGroup | None) -> Any:
+    def _guessed_id(self) -> str:
         name = type(self).__name__
-        if self._expansion or ("task_id" not in defaults and self._takes is not None):
+        if self._expansion or self._takes is not None:
             raise TypeError(f"{name} needs the argument 'task_id'")
-        if "task_id" in defaults:
-            return defaults["task_id"]
         message = f"{name} is given no task_id. Airflow refuses the file, unless the class makes one in code that the sandbox does not have."
         sites.note("incomplete-graph", message)
-        full_id = group.child_id(name) if group else name
-        return next_free(name, full_id, dag.task_dict) if dag and full_id in dag.task_dict else name
+        return name
 
     def __repr__(self) -> str:
         return f"<Task({type(self).__name__}): {self.task_id}>"

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
 from dagwright.host.refusals import refuse
+from dagwright.host.stand_ins import StandIn
 from dagwright.sdk import pendulum
 from dagwright.sdk.assets import AssetAll, AssetCondition
 
@@ -24,8 +25,10 @@ def zone_name(zone: Any) -> str:
 class _Timetable:
     def __init__(self, *lengths: Any, **timing: Any) -> None:
         # A `relativedelta` has no fixed length, and a subclass may choose its own runs.
-        is_simulated = type(self).__module__ == __name__ and all(
-            isinstance(each, timedelta) for each in lengths
+        is_simulated = (
+            type(self).__module__ == __name__
+            and all(isinstance(each, timedelta) for each in lengths)
+            and not StandIn.named_in(repr(timing))
         )
         self._timing = timing if is_simulated else {"timetable": type(self).__name__}
 
