@@ -63,7 +63,7 @@ for (const [name, code] of Object.entries(STARTS)) {
     for (const [index, title] of titles.entries()) {
       await button(page, "Add").click();
       await ide.pick(title);
-      await page.getByLabel("Task id").fill(`step${index}`);
+      await page.getByRole("dialog").getByLabel("Task id").fill(`step${index}`);
       await page.keyboard.press("Enter");
       await ide.task(`step${index}`).waitFor();
     }

@@ -1,6 +1,6 @@
 // The window's frame. Only it and the canvas load before the first graph; the rest follows.
 
-import { type ComponentType, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { type ComponentType, lazy, type ReactNode, Suspense, use, useEffect, useState } from "react";
 import { Group, Panel, type PanelImperativeHandle, Separator } from "react-resizable-panels";
 import { Canvas } from "../canvas/canvas.tsx";
 import { useProject } from "../projects/current.ts";
@@ -21,11 +21,13 @@ async function loadParts(): Promise<Parts> {
   return parts;
 }
 
+/** Unlike `lazy`, it does not suspend once any part has been shown, so keys never go astray as a pane opens. */
 function part(name: Exclude<keyof Parts, "startParts">): ComponentType {
-  return lazy(async () => {
+  return function Part() {
     loading ??= loadParts();
-    return { default: (await loading)[name] };
-  });
+    const Loaded = use(loading)[name];
+    return <Loaded />;
+  };
 }
 
 const TopBar = part("TopBar");

@@ -124,6 +124,7 @@ export class Interpreter implements DagReader {
       read: (path: string) => this.#read(path),
       peek: (path: string) => unlessUnreadable(() => this.#surroundings.files.get(path)),
       is_folder: (path: string) => this.#mount.hasFolder(path),
+      show_in_dags_folder: (name: string) => this.#mount.showInDagsFolder(name),
       folder: () => this.#mount.folder,
       unseen: () => [...this.#mount.unseen].slice(0, 5).join(", "),
       guess_reply: (request: string) => this.#surroundings.guessReply?.(request),

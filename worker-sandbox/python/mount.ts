@@ -113,6 +113,13 @@ export class ProjectMount {
     this.unseen.clear();
   }
 
+  /** For this run, the root is also `dags/NAME`. */
+  showInDagsFolder(name: string): void {
+    const child = (parent: Node, called: string, fromRoot: string): Node =>
+      (parent.contents as Record<string, Node>)[called] ?? this.#add(parent, called, fromRoot);
+    child(child(this.#root, "dags", "dags/"), name, "");
+  }
+
   /** Whether a folder, by its path from the root, may hold Python, which makes it a package. */
   hasFolder(fromRoot: string): boolean {
     const holder = foldersOf(fromRoot).at(-1)!;
@@ -142,7 +149,7 @@ export class ProjectMount {
   }
 
   #add(parent: Node, name: string, fromRoot: string): Node {
-    const isFolder = fromRoot.endsWith("/");
+    const isFolder = fromRoot === "" || fromRoot.endsWith("/");
     this.isAdding = true;
     const node = this.#fs.filesystems.MEMFS.createNode(parent, name, MODES[isFolder ? "folder" : "file"], 0);
     this.isAdding = false;

@@ -166,11 +166,14 @@ describe("an error that a stand-in causes is not the user's", () => {
 
   test("a repository may import itself by its own name, and a like name alone is no sign of that", async () => {
     const code = "from pipes.config import A\nfrom pipes.sales.ids import B\nfrom requests.config import C";
-    const { dags, problems } = await evaluate({
-      "config.py": 'A = "a"',
+    const files = {
+      "name.txt": "a",
+      "config.py": 'A = open("/opt/airflow/dags/pipes/name.txt").read()',
       "sales/ids.py": 'from pipes.config import A\nB = A + "b"',
       "sales/dag.py": inDag(`${code}\nadd(A)() >> add(B)()`),
-    });
+    };
+    const { dags, problems } = await evaluate(files);
+    expect((await run(files)).tasks.ab.state).toBe("success");
     expect(edgesOf(dags[0])).toEqual(["a > ab"]);
     expect(problems).toMatchObject([{ code: "stand-in", message: expect.stringContaining("requests") }]);
   });

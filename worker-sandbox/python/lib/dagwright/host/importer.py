@@ -194,6 +194,8 @@ class Importer:
             if _host.is_folder(base.removeprefix(ROOT)) and not (frame and _means_another(frame, name, base)):
                 return self._spec(name, "", [base])
         if frame and _means_project(frame, name):
+            # Its code opens its data files there too.
+            _host.show_in_dags_folder(name)
             return self._spec(name, "", [ROOT.rstrip("/")])
         if frame and _expects_absence(frame):
             sites.note("absent-package", f"The sandbox does not have {name}, so the except clause runs.")
