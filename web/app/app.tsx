@@ -1,6 +1,6 @@
 // The window's frame. Only it and the canvas load before the first graph; the rest follows.
 
-import { type ComponentType, lazy, type ReactNode, Suspense, use, useEffect, useState } from "react";
+import { lazy, type ReactNode, Suspense, use, useEffect, useState } from "react";
 import { Group, Panel, type PanelImperativeHandle, Separator } from "react-resizable-panels";
 import { Canvas } from "../canvas/canvas.tsx";
 import { useProject } from "../projects/current.ts";
@@ -22,23 +22,12 @@ async function loadParts(): Promise<Parts> {
 }
 
 /** Unlike `lazy`, it does not suspend once any part has been shown, so keys never go astray as a pane opens. */
-function part(name: Exclude<keyof Parts, "startParts">): ComponentType {
-  return function Part() {
-    loading ??= loadParts();
-    const Loaded = use(loading)[name];
-    return <Loaded />;
-  };
+function Part({ name }: { name: Exclude<keyof Parts, "startParts"> }): ReactNode {
+  loading ??= loadParts();
+  const Loaded = use(loading)[name];
+  return <Loaded />;
 }
 
-const TopBar = part("TopBar");
-const Rail = part("Rail");
-const SidePane = part("SidePane");
-const FileTabs = part("FileTabs");
-const OverCanvas = part("OverCanvas");
-const Dock = part("Dock");
-const Inspector = part("Inspector");
-const Dialogs = part("Dialogs");
-const Toast = part("Toast");
 const Overview = lazy(async () => ({ default: (await import("../overview/overview.tsx")).Overview }));
 const Editor = lazy(async () => {
   const { Editor, startEditor } = await import("../editor/editor.tsx");
@@ -107,13 +96,13 @@ export function App(): ReactNode {
           <img src="icon.svg" alt="" width="20" height="20" />
           <span>Dagwright</span>
         </h1>
-        {later(<TopBar />)}
+        {later(<Part name="TopBar" />)}
       </header>
       {overviewOpen && <main className="cover">{later(<Overview />)}</main>}
       <main inert={overviewOpen}>
         <aside className={`sidebar ${sidePane === "sidebar" ? "open" : ""}`} aria-label="Sidebar">
-          {later(<Rail />)}
-          {sidePane === "sidebar" && later(<SidePane />)}
+          {later(<Part name="Rail" />)}
+          {sidePane === "sidebar" && later(<Part name="SidePane" />)}
         </aside>
         <Group
           className="panes"
@@ -129,8 +118,10 @@ export function App(): ReactNode {
               minSize={120}
               collapsible
             >
-              {sidePane === "above code" && <div className="above-code">{later(<SidePane />)}</div>}
-              <div className="tab-bar">{later(<FileTabs />)}</div>
+              {sidePane === "above code" && (
+                <div className="above-code">{later(<Part name="SidePane" />)}</div>
+              )}
+              <div className="tab-bar">{later(<Part name="FileTabs" />)}</div>
               <div className="pane-body">{later(<Editor />, <PlainCode />)}</div>
             </Panel>
           )}
@@ -141,7 +132,7 @@ export function App(): ReactNode {
             <Group orientation="vertical" disabled={!graphOpen || !dockOpen}>
               <Panel id="canvas" className="pane" minSize={120}>
                 <Canvas />
-                {later(<OverCanvas />)}
+                {later(<Part name="OverCanvas" />)}
               </Panel>
               <Separator className="divider" aria-label="Between graph and lower panel" inert={!dockOpen} />
               <Panel
@@ -151,19 +142,19 @@ export function App(): ReactNode {
                 minSize={110}
                 data-open={dockOpen}
               >
-                {later(<Dock />)}
+                {later(<Part name="Dock" />)}
               </Panel>
             </Group>
           </Panel>
         </Group>
         {width === "wide" && graphOpen && (
           <aside className="inspector-column" aria-label="Inspector">
-            {later(<Inspector />)}
+            {later(<Part name="Inspector" />)}
           </aside>
         )}
       </main>
-      {later(<Dialogs />)}
-      {later(<Toast />)}
+      {later(<Part name="Dialogs" />)}
+      {later(<Part name="Toast" />)}
     </div>
   );
 }

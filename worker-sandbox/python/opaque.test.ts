@@ -167,9 +167,9 @@ describe("an error that a stand-in causes is not the user's", () => {
   test("a repository may import itself by its own name, and a like name alone is no sign of that", async () => {
     const code = "from pipes.config import A\nfrom pipes.sales.ids import B\nfrom requests.config import C";
     const files = {
-      "name.txt": "a",
-      "config.py": 'A = open("/opt/airflow/dags/pipes/name.txt").read()',
-      "sales/ids.py": 'from pipes.config import A\nB = A + "b"',
+      "name.txt": "b",
+      "config.py": 'A = "a"\nHOME = "/opt/airflow/dags/"',
+      "sales/ids.py": 'from pipes.config import A, HOME\nB = A + open(HOME + "pipes/name.txt").read()',
       "sales/dag.py": inDag(`${code}\nadd(A)() >> add(B)()`),
     };
     const { dags, problems } = await evaluate(files);
