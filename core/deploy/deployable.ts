@@ -72,7 +72,7 @@ function lookupSteps({ found, unseen }: Lookups): DeployStep[] {
     ...listing("Add these Connections to Airflow, under Admin:", named("connection")),
     ...listing("Add these Variables to Airflow, under Admin:", named("variable")),
     {
-      text: `${found.length > 0 ? "Those were" : "No Connection or Variable was"} found by reading the project's own code. Check what its packages read${unseen.length > 0 ? ", and these places, which could not be told:" : "."}`,
+      text: `Add any Connection or Variable that the project's packages read, since only its own code was searched.${unseen.length > 0 ? " Check these places too, where the name could not be worked out:" : ""}`,
       ...(unseen.length > 0 && { code: unseen.map(({ file, line, why }) => `${file}:${line}: ${why}`) }),
     },
   ];

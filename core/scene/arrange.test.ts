@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sketch } from "../layout/testing/sketch.ts";
-import { arrangeScene, isArrangedAlike, READABLE_ZOOM, zoomToFit } from "./arrange.ts";
+import { arrangeScene, isArrangedAlike, READABLE_ZOOM, unwrapScene, zoomToFit } from "./arrange.ts";
 
 const ROOM = { width: 850, height: 730 };
 const names = (count, stem = "step") => Array.from({ length: count }, (_, at) => `${stem}_${at}`);
@@ -51,6 +51,14 @@ test.each([chain, fan])(
 
 test("a Dag that has shrunk gets its details back", () => {
   expect(look(arrange(fan(12), arrange(fan(23))))).toBe("LR full");
+});
+
+test("wrapped lines become one again when the room is wide enough, and no sooner", () => {
+  const { scene } = arrange(chain(8), undefined, { room: { width: 500, height: 400 } });
+  const inWidth = (width) => unwrapScene(chain(8), {}, {}, { width, height: 400 }, scene);
+  expect(scene.wrap).toBeDefined();
+  expect(inWidth(900)).toBeUndefined();
+  expect(look(inWidth(1800))).toBe("LR full");
 });
 
 test("a held arrangement stays, unless another Dag takes its place", () => {

@@ -200,6 +200,21 @@ function bestScene(build: Build, room: Room, wishes: Wishes, present: Scene, isS
   return best;
 }
 
+/** The same Dag in one line, if it is shown wrapped and the room now lets it be as readable without. */
+export function unwrapScene(
+  dag: Drawable,
+  view: Omit<SceneOptions, keyof Arrangement>,
+  { direction = "LR" }: Wishes,
+  room: Room,
+  shown: Scene,
+): Arranged | undefined {
+  if (!shown.wrap) return undefined;
+  const scene = buildScene(dag, { ...view, direction });
+  const weighedAt = zoomToFit(scene, room);
+  const needed = Math.max(gradeAt(zoomToFit(shown, room), shown.form), GRADES.compact);
+  return gradeAt(weighedAt, scene.form) >= needed ? { scene, weighedAt } : undefined;
+}
+
 /**
  * Lays out a Dag to suit the room. Given what was shown `before`, it keeps that arrangement until the picture has
  * grown or shrunk a good deal, so that typing does not turn it to and fro. One that `isHeld` is kept in any case.

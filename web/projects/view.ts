@@ -2,7 +2,7 @@
 
 import { placeOfDag } from "../state/code-links.ts";
 import { leaveOverview, showOverview, useOverview } from "../state/overview.ts";
-import { showCode, showSidebarTab, usePanels } from "../state/panels.ts";
+import { releaseDock, showCode, showSidebarTab, usePanels } from "../state/panels.ts";
 import { openProject, setTabs, showDag, useDocuments, useGraph } from "../state/workspace.ts";
 import type { Home } from "./autosave.ts";
 import { type View, writeSetting } from "./storage/settings.ts";
@@ -55,6 +55,7 @@ export function openAtView(home: Home, files: Map<string, string>, view: View | 
   const entry = [home.entry].find((path) => files.has(path!));
   const tabs = view?.tabs.filter((path) => files.has(path)) ?? [];
   const active = tabs.find((path) => path === view?.active) ?? tabs[0] ?? entry ?? mainFile(files);
+  releaseDock();
   openProject(files, { entry, active });
   if (tabs.length > 0) setTabs(tabs);
   // Many Dags are found in the overview, and their graphs need the tree's room.

@@ -41,6 +41,11 @@ export function toggleDock(): void {
   store.setState({ dockOpen: !(dockOpen && graphOpen), dockIsUsers: true, graphOpen: true });
 }
 
+/** Closes the dock, and lets it follow what there is to show again. */
+export function releaseDock(): void {
+  store.setState({ dockOpen: false, dockIsUsers: false });
+}
+
 /** Opens or closes the dock, unless the user has. */
 export function suggestDockOpen(dockOpen: boolean): void {
   if (!store.getState().dockIsUsers) store.setState({ dockOpen });

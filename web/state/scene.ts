@@ -12,6 +12,7 @@ import {
   isArrangedAlike,
   isSettled,
   type Room,
+  unwrapScene,
   type Wishes,
 } from "../../core/scene/arrange.ts";
 import type { Drawable, SceneEdge } from "../../core/scene/scene.ts";
@@ -101,9 +102,9 @@ function update(continuity: Continuity, changed?: Partial<ViewSettings>): void {
 export function suitScene(room: Room): void {
   const dag = presentDag();
   const { collapsed, focus, scene, weighedAt } = store.getState();
-  if (!dag || !scene || isSettled({ scene, weighedAt }, room)) return;
-  const view = { collapsed, only: focused(dag, focus) };
-  const arranged = arrangeScene(drawnOf(dag), view, wishes(), room, { scene, weighedAt });
+  if (!dag || !scene || (!scene.wrap && isSettled({ scene, weighedAt }, room))) return;
+  const asked = [drawnOf(dag), { collapsed, only: focused(dag, focus) }, wishes(), room] as const;
+  const arranged = unwrapScene(...asked, scene) ?? arrangeScene(...asked, { scene, weighedAt });
   if (isArrangedAlike(scene, arranged.scene)) return store.setState({ weighedAt: arranged.weighedAt });
   seen.clear();
   store.setState(arranged);
