@@ -290,10 +290,12 @@ write.before(dag.task("read", async () => fs.readFileSync("/tmp/x", "utf8"))());
   await writeFast(ide, `import fs from "node:fs";\n${dagFile(tasks)}`);
   await button(page, "Run").click();
   await expectRun(page, "success");
-  await expect(ide.banner).toContainText("read read /tmp/x, which write left on the same machine");
+  await expect(page.locator(".run-warning")).toContainText(
+    "read read /tmp/x, which write left on the same machine",
+  );
   await expect(page.locator(".why")).toContainText("On Celery and Kubernetes that breaks");
-  await button(ide.banner, "See it break on Kubernetes").click();
+  await button(page.locator(".run-warning"), "See it break on Kubernetes").click();
   await expectStates(ide, { write: "success", read: "failed" });
-  await expect(ide.banner).toHaveCount(0);
+  await expect(page.locator(".run-warning")).toHaveCount(0);
   await expect(page.locator(".why")).toContainText("which has a disk of its own");
 });

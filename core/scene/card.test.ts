@@ -133,3 +133,18 @@ test.each(["full", "slim", "narrow", "narrowest"])(
     }
   },
 );
+
+test.each(["LR", "TB"])(
+  "a compact card stops growing with its inputs, and keeps each port (%s)",
+  (direction) => {
+    const withInputs = (length) => ({
+      inputs: Array.from({ length }, (_, at) => ({ name: `in${at}`, kind: "literal", value: at })),
+    });
+    const [few, many] = cardsOf([withInputs(3), withInputs(30)], { direction, form: "slim" });
+    expect(many.width).toBeLessThanOrEqual(few.width);
+    expect(many.height).toBe(few.height);
+    const ports = many.ports.filter(({ name }) => name.startsWith("input:"));
+    expect(new Set(ports.map(({ x, y }) => `${x} ${y}`)).size).toBe(30);
+    expect(ports.every(({ x, y }) => x <= many.width && y <= many.height)).toBe(true);
+  },
+);

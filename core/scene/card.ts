@@ -79,6 +79,8 @@ export const LARGE_LINE = 20;
 const LONGEST_LINE = { detailed: 30, slim: Infinity, narrow: 11, narrowest: 7, notes: 34 };
 const MOST_LINES = 5;
 const PORT_PITCH = { full: 20, compact: 12 };
+/** A compact card grows for so many ports on a side. More of them move closer together. */
+const MOST_COMPACT_PORTS = 3;
 /** Kept free for a type, which is known only later and must not move anything. */
 const TYPE_CELLS = 6;
 
@@ -161,8 +163,8 @@ function compactBody({ title, inputs, outputs }: Face, direction: Direction, lon
     Math.min(MOST_LINES, Math.ceil(textCells(title) / longestLine)),
     longestLine + 1,
   );
-  const portRoom =
-    direction === "LR" ? (Math.max(inputs.length, outputs.length) + 1) * PORT_PITCH.compact + 8 : 0;
+  const places = Math.min(MOST_COMPACT_PORTS, Math.max(inputs.length, outputs.length));
+  const portRoom = direction === "LR" ? (places + 1) * PORT_PITCH.compact + 8 : 0;
   const height = Math.max(lines.length * LARGE_LINE + 8, portRoom);
   const width = BESIDE_TITLE.compact + largeWidth(lines);
   return { lines, largeLines: lines, noteLines: [], header: height, width, height };
@@ -174,13 +176,15 @@ function sized(face: Face, takesInputs: boolean, style: CardStyle): Card {
   const { header, height } = body;
   const entries: PortName[] = face.inputs.map(({ name }) => `input:${name}` as const);
   if (takesInputs) entries.push("new-input");
-  const portRoom = direction === "TB" ? 2 * PORT_PITCH.full * (entries.length + 0.5) : 0;
+  const squeeze = form === "full" ? 1 : Math.min(1, MOST_COMPACT_PORTS / face.inputs.length);
+  const portRoom = direction === "TB" ? 2 * PORT_PITCH.full * (entries.length * squeeze + 0.5) : 0;
   const width = Math.ceil(Math.max(body.width, portRoom) / 4) * 4;
 
   /** Place 0 is the order port. */
   const port = (name: PortName, place: number): Port => {
     const out = isOutPort(name);
-    if (direction === "TB") return { name, x: width / 2 + place * PORT_PITCH.full, y: out ? height : 0 };
+    const steps = out ? place : place * squeeze;
+    if (direction === "TB") return { name, x: width / 2 + steps * PORT_PITCH.full, y: out ? height : 0 };
     const x = out ? width : 0;
     if (form === "full")
       return {
@@ -191,7 +195,7 @@ function sized(face: Face, takesInputs: boolean, style: CardStyle): Card {
     // No edge ends on the port for a new input, so it can keep out of the others' way.
     return name === "new-input"
       ? { name, x: 24, y: height }
-      : { name, x, y: 10 + place * PORT_PITCH.compact };
+      : { name, x, y: 10 + steps * PORT_PITCH.compact };
   };
   const ports = [port("after", 0), port("before", 0)];
   entries.forEach((name, index) => void ports.push(port(name, index + 1)));

@@ -131,8 +131,11 @@ export function App(): ReactNode {
           <Panel id="graph" className="pane" minSize={240} inert={!graphOpen}>
             <Group orientation="vertical" disabled={!graphOpen || !dockOpen}>
               <Panel id="canvas" className="pane" minSize={120}>
-                <Canvas />
-                {later(<Part name="OverCanvas" />)}
+                <div className="pane-body">
+                  <Canvas />
+                  {later(<Part name="OverCanvas" />)}
+                </div>
+                {later(<Part name="RunWarning" />)}
               </Panel>
               <Separator className="divider" aria-label="Between graph and lower panel" inert={!dockOpen} />
               <Panel

@@ -34,6 +34,7 @@ import { releaseSearchKey } from "./early-search.ts";
 
 export { Inspector } from "../inspector/inspector.tsx";
 export { FileTabs } from "../projects/file-tabs.tsx";
+export { RunWarning } from "../run/on-canvas.tsx";
 export { Dialogs } from "./dialogs.tsx";
 export { Dock } from "./dock.tsx";
 export { Rail, SidePane } from "./sidebar.tsx";

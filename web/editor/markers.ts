@@ -15,6 +15,13 @@ const SEVERITIES = {
   info: monaco.MarkerSeverity.Info,
 };
 
+/** A squiggle under a whole call of many lines would make it unreadable. */
+function firstLineOf(range: monaco.IRange, model: monaco.editor.ITextModel): monaco.IRange {
+  const line = range.startLineNumber;
+  if (range.endLineNumber === line) return range;
+  return { ...range, endLineNumber: line, endColumn: model.getLineMaxColumn(line) };
+}
+
 /** `problems` must be those of the present text. Monaco moves the markers as the text changes. */
 export function mark(owner: string, problems: Problem[]): void {
   const byFile = new Map<string, Problem[]>();
@@ -26,7 +33,8 @@ export function mark(owner: string, problems: Problem[]): void {
     const positions = positionsIn(path);
     const markers = own.map((problem) => {
       const { message, code, severity } = problem;
-      return { ...positions.rangeOfPlace(problem), message, code, severity: SEVERITIES[severity] };
+      const range = firstLineOf(positions.rangeOfPlace(problem), model);
+      return { ...range, message, code, severity: SEVERITIES[severity] };
     });
     monaco.editor.setModelMarkers(model, owner, markers);
   }

@@ -45,6 +45,9 @@ function Heading({ column }: { column: Column }): ReactNode {
 }
 
 /** Each filters the table. The keyboard does that with the lists above it. */
+/** How many stand whole on two lines of the column: three that are short, else two. */
+const fittingTags = (tags: string[]): number => (tags.slice(0, 3).join("").length <= 18 ? 3 : 2);
+
 function Labels({
   field,
   values,
@@ -131,7 +134,7 @@ function Row({ row, index, now }: { row: DagRow; index: number; now: number }): 
         <Labels field="owner" values={row.owners} most={2} />
       </td>
       <td data-column="Tags">
-        <Labels field="tag" values={row.tags} most={3} />
+        <Labels field="tag" values={row.tags} most={fittingTags(row.tags)} />
       </td>
       <td data-column="Problems">
         {problems.length > 0 ? (

@@ -6,8 +6,12 @@ import { IconButton } from "../ui/icon-button.tsx";
 import { LongName } from "../ui/long-name.tsx";
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-const bringIntoSight = (tab: HTMLElement | null): void =>
-  void tab?.scrollIntoView({ inline: "nearest", block: "nearest" });
+
+function keepInSight(tab: HTMLElement): () => void {
+  const observer = new ResizeObserver(() => tab.scrollIntoView({ inline: "nearest", block: "nearest" }));
+  observer.observe(tab.parentElement!);
+  return () => observer.disconnect();
+}
 
 export function FileTabs(): ReactNode {
   const tabs = useDocuments((documents) => documents.tabs);
@@ -18,7 +22,7 @@ export function FileTabs(): ReactNode {
     <>
       <nav className="tabs" aria-label="Open files">
         {tabs.map((path) => (
-          <span key={path} className="file-tab" ref={path === active ? bringIntoSight : undefined}>
+          <span key={path} className="file-tab" ref={path === active ? keepInSight : undefined}>
             <button
               type="button"
               className="tab"

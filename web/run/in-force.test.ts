@@ -9,7 +9,7 @@ import { showDag } from "../state/workspace.ts";
 import { RunControls } from "./controls.tsx";
 import { sourcesSideBySide, visit } from "./earlier-runs.ts";
 import { applyFix } from "./fixes.ts";
-import { RunOnCanvas } from "./on-canvas.tsx";
+import { RunWarning } from "./on-canvas.tsx";
 import { changeScenario } from "./scenario/change.ts";
 import { withoutEntries } from "./scenario/entries.ts";
 import { ScenarioTab } from "./scenario/scenario-tab.tsx";
@@ -313,11 +313,11 @@ test("one click assumes every task that the sandbox stops, those behind the firs
   );
   await player.play();
   expect(cardsUnseen()).toEqual({ a: "stopped" });
-  expect(textIn(RunOnCanvas)).toContain("A limit of the sandbox stopped a");
+  expect(textIn(RunWarning)).toContain("A limit of the sandbox stopped a");
   await player.assumeStopped();
   expect([cardsUnseen(), cardValues()]).toEqual([{ a: "assumed", b: "assumed" }, { c: 1 }]);
   expect(textIn(RunControls)).toContain("success 2 assumed");
-  expect([textIn(RunOnCanvas), sourcesSideBySide().length]).toEqual(["", 2]);
+  expect([textIn(RunWarning), sourcesSideBySide().length]).toEqual(["", 2]);
 });
 
 describe("Trigger", () => {

@@ -58,7 +58,8 @@ function warningAlert(source: RunSource, run: Run): Alert | undefined {
   );
 }
 
-function RunWarning(): ReactNode {
+/** It stands under the canvas, so that it hides none of the cards that it speaks of. */
+export function RunWarning(): ReactNode {
   const source = useRunSource();
   useStaleness();
   const [dismissed, setDismissed] = useState<string[]>([]);
@@ -69,7 +70,7 @@ function RunWarning(): ReactNode {
   const alert = alerts.find((each) => each && !dismissed.includes(each.sentence));
   if (!alert) return null;
   return (
-    <div className="banner floating run-warning" role="status">
+    <div className="row run-warning" role="status">
       <TriangleAlert className="tone-warning" />
       <p>
         <Sentence>{alert.sentence}</Sentence>
@@ -92,7 +93,6 @@ export function RunOnCanvas(): ReactNode {
     <>
       <LoneHandlers />
       <AwaitingInput />
-      <RunWarning />
       <DeployedNotes />
     </>
   );

@@ -15,7 +15,7 @@ export interface TimeScale {
 
 /** A wait takes up at most this share of the time in which something runs. */
 const GAP_SHARE = 0.25;
-const LEAST_TICK_DISTANCE = 0.13;
+const LEAST_TICK_DISTANCE = 0.18;
 const TICK_SECONDS = [
   1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1_800, 3_600, 7_200, 21_600, 43_200, 86_400,
 ];
