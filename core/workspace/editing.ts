@@ -115,7 +115,10 @@ export function createEditing(
       const { opened } = documents.getState();
       pendingEdits.setState((count) => count + 1);
       return inTurn(async () => {
-        const outcome = await prove(intent, dagId);
+        let outcome = await prove(intent, dagId);
+        // The text may change even between a proof's end and this line.
+        while (outcome.ok && lastTrial!.files !== documents.getState().files)
+          outcome = await prove(intent, dagId);
         if (documents.getState().opened !== opened) return undefined;
         if (outcome.ok && outcome.edits.length > 0) {
           applyChange({ edits: outcome.edits }, "gesture");

@@ -68,3 +68,16 @@ test("another file that hangs holds up no keystroke, and is given up only when i
   await vi.advanceTimersByTimeAsync(0);
   expect(asked.evaluate[0].signal.aborted).toBe(true);
 });
+
+test.each([0, 1, 2, 3, 4])(
+  "an answer is not taken for text that comes %i promise jobs after it",
+  async (jobs) => {
+    const { asked, answer, isCurrent, applyChange, replacement } = await open();
+    await answer("glance", [dagOf("main")]);
+    asked.evaluate.shift().resolve(evaluationOf(dagOf("main")));
+    for (let job = 0; job < jobs; job++) await null;
+    applyChange({ edits: [replacement("main.ts", "newer")] }, "typing");
+    await vi.advanceTimersByTimeAsync(0);
+    expect(isCurrent()).toBe(false);
+  },
+);

@@ -2,7 +2,7 @@
 
 import { dequal } from "dequal";
 import { createStore } from "zustand/vanilla";
-import type { Evaluation } from "../graph/graph.ts";
+import type { DagGraph, Evaluation } from "../graph/graph.ts";
 import type { Documents } from "./documents.ts";
 import type { Engine, EngineRequest, Reading, Surroundings } from "./engine.ts";
 import { faultOf, type GraphState, graphAfter, graphAfterGlance, NO_GRAPH } from "./graph.ts";
@@ -108,13 +108,17 @@ export function createEvaluator(
     if (!dequal(status.getState(), { ...status.getState(), ...next })) status.setState(next);
   }
 
-  /** `ask` calls `onProgress` to say that the engine is not stuck. */
+  /**
+   * `ask` calls `onProgress` to say that the engine is not stuck. An answer about the present text goes to `take` at
+   * once, since after any `await` the text may be another.
+   */
   async function run<Answer>(
     kind: keyof typeof jobs,
     { first }: EngineRequest,
     ask: (job: Job, onProgress: () => void) => Promise<Answer>,
     isUsual: (answer: Answer) => boolean,
-  ): Promise<Answer | undefined> {
+    take: (answer: Answer) => void,
+  ): Promise<void> {
     const { files } = documents.getState();
     const job = {
       files,
@@ -143,7 +147,8 @@ export function createEvaluator(
     jobs[kind] = undefined;
     if (isUsual(answer)) usualMs[kind] = performance.now() - started;
     if (!jobs.whole) setStatus({ waitingFor: undefined });
-    return isPresent(job.files) && !disposed ? answer : undefined;
+    if (isPresent(job.files) && !disposed && !isCurrent()) take(answer);
+    else void evaluate();
   }
 
   function wantsGlance({ entry, first }: EngineRequest): boolean {
@@ -156,18 +161,20 @@ export function createEvaluator(
     );
   }
 
-  async function glance(request: EngineRequest): Promise<void> {
-    const ask = ({ controller }: Job) => engine.glance!(request, controller.signal);
-    const dags = await run("glance", request, ask, (found) => found.length > 0);
-    if (!dags || isCurrent()) return evaluate();
+  function showGlance(dags: DagGraph[]): void {
     glanced = documents.getState().files;
     const before = graph.getState();
     graph.setState(graphAfterGlance(before, dags), true);
-    if (waiting.length > 0 || before.dags.length < MANY_DAGS) return evaluate();
-    painting = setTimeout(evaluate, PAINT_MS);
+    if (waiting.length > 0 || before.dags.length < MANY_DAGS) void evaluate();
+    else painting = setTimeout(evaluate, PAINT_MS);
   }
 
-  async function evaluateWhole(request: EngineRequest): Promise<void> {
+  function glance(request: EngineRequest): Promise<void> {
+    const ask = ({ controller }: Job) => engine.glance!(request, controller.signal);
+    return run("glance", request, ask, (found) => found.length > 0, showGlance);
+  }
+
+  function evaluateWhole(request: EngineRequest): Promise<void> {
     const ask = ({ files, controller }: Job, onProgress: () => void): Promise<Evaluation> => {
       const goesOn = (reading: Reading): boolean => {
         onProgress();
@@ -177,9 +184,7 @@ export function createEvaluator(
       };
       return engine.evaluate(request, controller.signal, onDemand ? undefined : goesOn);
     };
-    const evaluation = await run("whole", request, ask, ({ failedEntries }) => failedEntries.length === 0);
-    if (evaluation && !isCurrent()) publish(evaluation);
-    else void evaluate();
+    return run("whole", request, ask, ({ failedEntries }) => failedEntries.length === 0, publish);
   }
 
   /**
