@@ -47,8 +47,13 @@ async function timeCommands(folder: string, times: Times): Promise<Renamed & { d
     .filter(({ tasks }) => tasks.length > 0 && tasks.length <= MOST_CARDS)
     .sort((a, b) => b.tasks.length - a.tasks.length);
   for (const { id: dag, tasks } of largestFirst) {
-    const intent = JSON.stringify({ op: "rename-task", id: tasks.at(-1)!.id, to: TYPED_ID });
-    const { ok, diff } = await time("edit, a rename", "edit", ".", intent, "--dag", dag, "--write");
+    const edit = (name: string, op: string, ...more: string[]): Promise<Printed> => {
+      const intent = JSON.stringify({ op, id: tasks.at(-1)!.id, to: TYPED_ID });
+      return time(`edit, ${name}`, "edit", ".", intent, "--dag", dag, ...more);
+    };
+    // The page duplicates it too, which must need no question.
+    if (!(await edit("a duplicate", "duplicate-task")).ok) continue;
+    const { ok, diff } = await edit("a rename", "rename-task", "--write");
     if (!ok) continue;
     await time("simulate, one Dag", "simulate", ".", "--dag", dag);
     await time("check --base", "check", ".", "--base", "HEAD");
@@ -56,7 +61,7 @@ async function timeCommands(folder: string, times: Times): Promise<Renamed & { d
     if (!JSON.stringify(compared).includes(TYPED_ID)) throw new Error("diff did not see the rename.");
     return { dag, file: /^\+\+\+ b\/(.*)/m.exec(diff)![1]!, dags: dags.length };
   }
-  throw new Error("No Dag of this project loads and has a task that can be renamed.");
+  throw new Error("No Dag of this project loads and has a task that can be duplicated and renamed.");
 }
 
 async function timeTyping(page: Page): Promise<number> {
@@ -102,7 +107,12 @@ async function timePage(page: Page, url: string, { dag, file }: Renamed, times: 
   await page.keyboard.press("Control+Shift+f");
   await page.getByRole("textbox", { name: "Find in files" }).waitFor();
   await measure("Find in files", ".find-summary", () => page.keyboard.insertText("task"), /\d result/);
-  await measure("Format, the first time", ".toast", command("Format the file"), /formatted/i);
+  await measure(
+    "Format, the first time",
+    ".toast",
+    command("Format the file"),
+    /^Formatted|nothing to change/,
+  );
   await goTo(page, TYPED_ID);
   const nodes = await page.locator(".canvas").getAttribute("data-nodes");
   await measure("An edit: Duplicate", `.canvas:not([data-nodes="${nodes}"])`, command("Duplicate"));
