@@ -2,6 +2,7 @@
 
 import type { FolderInfo, ListedFile } from "../../../core/share/folder-api.ts";
 import { notify } from "../../state/notices.ts";
+import { caughtUp } from "../../state/workspace.ts";
 import type { Home } from "../autosave.ts";
 import { useProject } from "../current.ts";
 import { listUnopened, reportLeftOut } from "../left-out.ts";
@@ -13,8 +14,16 @@ import { fetchOutsideFiles, followImports, takeCode } from "./packages.ts";
 import { addressOf, ask, askForFiles, tell } from "./server.ts";
 import { shareToken } from "./token.ts";
 
-/** Under `--python` a keystroke is both saved and evaluated by the command. Python gets its job first. */
-const SAVE_AFTER_MS = 20;
+const LONGEST_WAIT_MS = 300;
+const PAINT_MS = 20;
+
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Under `--python` a keystroke is both evaluated and saved by the command. The graph comes first. */
+async function graphDrawn(): Promise<void> {
+  await Promise.race([caughtUp(), pause(LONGEST_WAIT_MS)]);
+  await pause(PAINT_MS);
+}
 
 /** Only while the tab is in sight, since a browser allows few connections to one address. */
 function watchFolder(home: string, changed: () => void): () => void {
@@ -68,7 +77,7 @@ function folderHome({ root, name, entry, python, airflow }: FolderInfo): Home {
     machine: { root, hasPython: python !== undefined, airflow, ask, tell },
     read,
     async write(changes) {
-      if (python) await new Promise((resolve) => setTimeout(resolve, SAVE_AFTER_MS));
+      if (python) await graphDrawn();
       return ask("save", changes);
     },
     move: (move) => ask("move", move),
