@@ -75,7 +75,7 @@ export function followScene(): () => void {
       if (scene === before) return;
       // A focus on a task that was not there has only followed a rename.
       const isRefocused = focus !== lastFocus && (!focus || before?.nodeOf.has(focus.task));
-      if (scene && (!before || isRefocused || isAnother(scene, before))) showOpening();
+      if (scene && (!before?.nodes.length || isRefocused || isAnother(scene, before))) showOpening();
       else if (scene && before) followChange(scene, before);
       updateVisible();
     }),
