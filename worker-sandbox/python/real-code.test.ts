@@ -138,3 +138,15 @@ describe("a task with no task_id", () => {
     expect(new Set(problems.map(({ code }) => code))).toEqual(new Set(["stand-in", "incomplete-graph"]));
   });
 });
+
+test("classes that annotations name do not pile up from run to run", async () => {
+  const source = inDag(`
+    import dataclasses, typing
+    @dataclasses.dataclass
+    class Config(OSError): size: int = 1
+    typing.List[Config]
+    add(f"alive_{sum(each.__name__ == 'Config' for each in OSError.__subclasses__())}_{Config(2).size}")()`);
+  for (let run = 0; run < 5; run++) await evaluate(source);
+  // The run before this one is still there.
+  expect((await evaluate(source)).dags[0].tasks[0].id).toMatch(/^alive_[12]_2$/);
+});

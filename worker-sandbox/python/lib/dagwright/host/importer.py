@@ -86,6 +86,8 @@ def _means_another(frame: FrameType, name: str, folder: str) -> bool:
 def _means_project(frame: FrameType, name: str) -> bool:
     """A repository that is cloned into the Dags folder imports itself by its name, which only its imports tell."""
     text = source_of(path_of(frame.f_code)) or ""
+    if f" {name}." not in text:
+        return False
     modules = re.findall(rf"^[ \t]*(?:from|import) +{name}\.([\w.]+)", text, re.MULTILINE)
     paths = [each.replace(".", "/") for each in modules]
     files = [path for path in paths if _host.peek(given.path_to(f"{ROOT}{path}.py")) is not None]

@@ -1,6 +1,8 @@
 """Makes the one interpreter look like a new process to each run, with a virtual clock and no way out."""
 
 import asyncio
+import dataclasses
+import functools
 import getpass
 import os
 import posix
@@ -10,8 +12,10 @@ import subprocess
 import sys
 import tempfile
 import time
+import typing
 import zoneinfo
 from collections.abc import Callable
+from types import CodeType
 from typing import Any
 
 import _host
@@ -74,10 +78,17 @@ def _outside(name: str) -> Callable[..., Any]:
     return lambda *_args, **_kwargs: StandIn(name)()
 
 
+@functools.lru_cache(1024)
+def _compiled(source: str) -> CodeType:
+    """A dataclass writes its methods as text, which is the same in each run that imports it."""
+    return compile(source, "<string>", "exec")
+
+
 def seal() -> None:
     replacements: list[tuple[Any, dict[str, Any]]] = [
         (time, {"sleep": clock.sleep, "monotonic": lambda: clock.now, "perf_counter": lambda: clock.now}),
         (asyncio, {"sleep": _sleep, "run": finish}),
+        (dataclasses, {"exec": lambda source, *scopes: exec(_compiled(source), *scopes)}),
         (zoneinfo, {"ZoneInfo": Timezone}),
         (os, {"urandom": random.randbytes, "system": _outside("os.system"), "popen": _outside("os.popen")}),
         (os, {name: _outside(f"os.{name}") for name in ("_exit", "abort")}),
@@ -105,4 +116,7 @@ def restart(now_ms: float, seed: float, env: dict[str, str]) -> None:
     os.environ.clear()
     os.environ.update({"AIRFLOW_HOME": ROOT.rstrip("/"), "HOME": _SCRATCH, **env})
     sys.path[:] = _PATH
+    # `Optional[Config]` is remembered, and with it the whole module of an earlier run.
+    for forget in vars(typing)["_cleanups"]:
+        forget()
     os.chdir(ROOT)
