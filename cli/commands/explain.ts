@@ -33,9 +33,10 @@ function whyOf(source: DeployedRuns, run: Run, name: string | undefined): Why {
 /** The chain back to the first cause, and the end of that task's log. */
 function causeOf(source: DeployedRuns, { chain, place }: Why, filter: SecretFilter) {
   const first = chain.at(-1)?.instance;
-  const log = (first && source.logs(first.id, first.tryNumber)) ?? [];
-  // What is logged after the error, as by a callback, must not crowd out what led to it.
-  const end = log.findLastIndex(({ line }) => line.failure && line.frames) + 1 || log.length;
+  const log = ((first && source.logs(first.id, first.tryNumber)) ?? []).filter(({ line }) => isOfNote(line));
+  const error = log.findLastIndex(({ line }) => line.failure && line.frames);
+  // What a task prints may be logged after its error. A callback's many lines must not crowd the error out.
+  const end = error < 0 ? log.length : error + Math.ceil(LOG_END / 2);
   return {
     chain: chain.map(({ instance, sentence }) => ({
       id: instance.taskId,
@@ -45,7 +46,6 @@ function causeOf(source: DeployedRuns, { chain, place }: Why, filter: SecretFilt
     })),
     logEnd: log
       .slice(0, end)
-      .filter(({ line }) => isOfNote(line))
       .slice(-LOG_END)
       .flatMap(({ line }) => filter.text(line.message).kept.split("\n"))
       .slice(-LOG_END),

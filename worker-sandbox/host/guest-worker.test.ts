@@ -43,7 +43,10 @@ function slowSandbox(seconds) {
     ({ files } = projectOf(texts));
     seen.ran = [];
     if (surveyed)
-      return sandbox.survey({ files, conditions: { ...CONDITIONS, seed } }, { dags: surveyed, files: [] });
+      return sandbox.survey(
+        { files, conditions: { ...CONDITIONS, seed } },
+        { dags: surveyed, files: [], statements: [] },
+      );
     const evaluation = await sandbox.evaluate({
       files,
       conditions: { ...CONDITIONS, seed },

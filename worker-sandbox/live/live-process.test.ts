@@ -61,7 +61,7 @@ class Asker extends LiveProcess {
   }
 
   end() {
-    this.heardFrame([0, { type: "TaskState", state: "skipped" }, null]);
+    this.heardFrame([0, { type: "TaskState", state: "skipped", end_date: new Date().toISOString() }, null]);
     this.ended(0);
   }
 

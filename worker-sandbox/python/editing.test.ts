@@ -158,6 +158,8 @@ test("every intent that a menu offers is written, and every other is refused for
     { op: "to-order-edge", from: "a", to: "f", input: "x" },
     { op: "set-label", from: "a", to: "c", label: "go" },
     ...["handler", "if", "trigger"].map((kind) => ({ op: "add-task", id: "e", kind })),
+    { op: "add-recipe", id: "e", recipe: "http-request" },
+    { op: "add-call", id: "e", name: "EmptyOperator" },
     { op: "insert-task", id: "e", from: "a", to: "f", input: "x" },
     { op: "duplicate-task", id: "f", to: "e" },
     { op: "rename-task", id: "f", to: "e" },
