@@ -112,6 +112,12 @@ test("three files are edited on the canvas and from outside, and the disk holds 
 
   rmSync(root, { recursive: true });
   await expect(ide.toast).toContainText("has been deleted or moved");
+  // Monaco throws if one of its workers is first needed when it can no longer be fetched.
+  await expect
+    .poll(() => page.workers().map((worker) => worker.url()))
+    .toEqual(
+      expect.arrayContaining(["editor.worker", "types-worker"].map((name) => expect.stringContaining(name))),
+    );
   await server.kill();
   await typeAtEnd(ide, "// still here");
   await expect(ide.toast).toContainText("dagwright open has stopped");

@@ -70,7 +70,8 @@ test("a Python Dag is drawn, coloured, formatted and run, under the documented p
 test("sandboxed code reaches no server, no storage and not the page", async ({ ide, driver }) => {
   // With no policy from the host, so that only the sandbox's own is tested.
   const site = await serve(BUILT_SITE);
-  await driver.get(site);
+  // Any page of its origin will do. Under WebDriver, WebKit can stall if the IDE is left as it starts.
+  await driver.get(`${site}icon.svg`);
   await expectIsolation({
     evaluate: (expression) => driver.executeScript(`return ${expression}`),
     write: (text) => ide.open(site, { "demo.ts": text }).then(() => ide.clickCode()),
