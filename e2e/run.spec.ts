@@ -296,6 +296,6 @@ write.before(dag.task("read", async () => fs.readFileSync("/tmp/x", "utf8"))());
   await expect(page.locator(".why")).toContainText("On Celery and Kubernetes that breaks");
   await button(page.locator(".run-warning"), "See it break on Kubernetes").click();
   await expectStates(ide, { write: "success", read: "failed" });
-  await expect(page.locator(".run-warning")).toHaveCount(0);
+  await expect(page.locator(".run-warning").or(ide.banner)).toHaveCount(0);
   await expect(page.locator(".why")).toContainText("which has a disk of its own");
 });

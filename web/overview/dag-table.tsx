@@ -44,10 +44,10 @@ function Heading({ column }: { column: Column }): ReactNode {
   );
 }
 
-/** Each filters the table. The keyboard does that with the lists above it. */
 /** How many stand whole on two lines of the column: three that are short, else two. */
 const fittingTags = (tags: string[]): number => (tags.slice(0, 3).join("").length <= 18 ? 3 : 2);
 
+/** Each filters the table. The keyboard does that with the lists above it. */
 function Labels({
   field,
   values,

@@ -9,7 +9,7 @@ import { showDag } from "../state/workspace.ts";
 import { RunControls } from "./controls.tsx";
 import { sourcesSideBySide, visit } from "./earlier-runs.ts";
 import { applyFix } from "./fixes.ts";
-import { RunWarning } from "./on-canvas.tsx";
+import { RunOnCanvas, RunWarning } from "./on-canvas.tsx";
 import { changeScenario } from "./scenario/change.ts";
 import { withoutEntries } from "./scenario/entries.ts";
 import { ScenarioTab } from "./scenario/scenario-tab.tsx";
@@ -317,7 +317,7 @@ test("one click assumes every task that the sandbox stops, those behind the firs
   await player.assumeStopped();
   expect([cardsUnseen(), cardValues()]).toEqual([{ a: "assumed", b: "assumed" }, { c: 1 }]);
   expect(textIn(RunControls)).toContain("success 2 assumed");
-  expect([textIn(RunWarning), sourcesSideBySide().length]).toEqual(["", 2]);
+  expect([textIn(RunWarning), textIn(RunOnCanvas), sourcesSideBySide().length]).toEqual(["", "", 2]);
 });
 
 describe("Trigger", () => {

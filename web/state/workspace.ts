@@ -19,6 +19,11 @@ export const { openProject, applyChange, replacement, onChange, showFile, closeT
   workspace;
 export const { setPackages, withPackages, projectRequest, isCurrent, caughtUp, showDag } = workspace;
 
+/** Waits for the graph of the present text, but no longer than `ms`. */
+export function caughtUpWithin(ms: number): Promise<void> {
+  return Promise.race([caughtUp(), new Promise<void>((resolve) => setTimeout(resolve, ms))]);
+}
+
 export const presentFiles = (): Map<string, string> => useDocuments.getState().files;
 
 export const readingText = (reading: Reading | undefined): string =>

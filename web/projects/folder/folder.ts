@@ -2,7 +2,7 @@
 
 import type { FolderInfo, ListedFile } from "../../../core/share/folder-api.ts";
 import { notify } from "../../state/notices.ts";
-import { caughtUp } from "../../state/workspace.ts";
+import { caughtUpWithin } from "../../state/workspace.ts";
 import type { Home } from "../autosave.ts";
 import { useProject } from "../current.ts";
 import { listUnopened, reportLeftOut } from "../left-out.ts";
@@ -17,12 +17,10 @@ import { shareToken } from "./token.ts";
 const LONGEST_WAIT_MS = 300;
 const PAINT_MS = 20;
 
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-
 /** Under `--python` a keystroke is both evaluated and saved by the command. The graph comes first. */
 async function graphDrawn(): Promise<void> {
-  await Promise.race([caughtUp(), pause(LONGEST_WAIT_MS)]);
-  await pause(PAINT_MS);
+  await caughtUpWithin(LONGEST_WAIT_MS);
+  await new Promise((resolve) => setTimeout(resolve, PAINT_MS));
 }
 
 /** Only while the tab is in sight, since a browser allows few connections to one address. */
