@@ -1,4 +1,5 @@
 import { dagFile, expect, test } from "./ide.ts";
+import { answer, button } from "./projects.ts";
 
 const view = (page) => page.locator(".react-flow__viewport").getAttribute("style");
 const places = (page) =>
@@ -105,4 +106,55 @@ test("from far away a drag pans, and only a selected task has ports", async ({ i
   await ide.task("t5").click();
   await expect(ide.port("t5", "before")).toBeVisible();
   await expect(ide.port("t6", "before")).toBeHidden();
+});
+
+/** How many pixels of the painted edges and frames have exactly a token's colour. */
+const linkPixels = (page, token) =>
+  page
+    .locator(".painted canvas")
+    .first()
+    .evaluate((canvas, name) => {
+      const wanted = getComputedStyle(canvas).getPropertyValue(`--${name}`);
+      const rgb = wanted.match(/\w\w/g).map((hex) => Number.parseInt(hex, 16));
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4)
+        if (data[at + 3] > 100 && rgb.every((part, of) => Math.abs(data[at + of] - part) < 4)) count++;
+      return count;
+    }, token);
+
+test("150 tasks too far away to read are painted, with what a comparison marks", async ({ ide, page }) => {
+  const rows = (joined, more = "") =>
+    dagFile(`
+const rows = Array.from({ length: 30 }, (_, row) => {
+  const tasks = Array.from({ length: 5 }, (_, at) => dag.task("t" + row + "_" + at, async () => 1)());
+  tasks.reduce((from, to) => to.after(from));
+  return tasks;
+});
+for (let row = 1; row < 30; row++) rows[row][0].after(rows[0][${joined}]);
+${more}`);
+  await ide.write(rows(0));
+  await expect(ide.canvas).toHaveAttribute("data-nodes", "150");
+  await ide.command("Save a version");
+  await answer(page, "First");
+  await ide.write(rows(1, 'dag.task("late", async () => 1)();'));
+  await expect(ide.canvas).toHaveAttribute("data-nodes", "151");
+  await ide.canvas.focus();
+  await expect(async () => {
+    await page.keyboard.press("-");
+    await expect(ide.canvas).toHaveClass(/distant/, { timeout: 200 });
+  }).toPass();
+  await expect(page.locator(".painted")).toBeVisible();
+  expect([await linkPixels(page, "good"), await linkPixels(page, "error")]).toEqual([0, 0]);
+
+  await ide.command("Compare with a version");
+  await button(page, "Compare").first().click();
+  await ide.canvas.focus();
+  await page.keyboard.press("f");
+  await page.keyboard.press("-");
+  for (const token of ["good", "error"]) await expect.poll(() => linkPixels(page, token)).toBeGreaterThan(20);
+
+  await ide.command("late");
+  await expect(ide.task("late")).toHaveClass(/added/);
+  await expect(page.locator(".painted")).toHaveCount(0);
 });

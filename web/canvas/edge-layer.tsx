@@ -1,14 +1,14 @@
 // Edges follow our layout's routes, so they are one SVG rather than React Flow's handle-to-handle edges.
 
 import { memo, type ReactNode } from "react";
-import { type EdgeKind, edgeKey, type JsonValue } from "../../core/graph/graph.ts";
+import type { EdgeKind, JsonValue } from "../../core/graph/graph.ts";
 import { routePath, routePolyline } from "../../core/layout/route.ts";
 import type { Direction } from "../../core/layout/types.ts";
 import { markOfEdges } from "../../core/scene/marks.ts";
 import { shorten } from "../../core/scene/names.ts";
 import { describeRead, readPath } from "../../core/scene/reads.ts";
 import type { SceneEdge } from "../../core/scene/scene.ts";
-import { useMarks } from "../state/marks.ts";
+import { isWarnedOf, useMarks } from "../state/marks.ts";
 import { useRunOverlay } from "../state/run-overlay.ts";
 import { useSelection } from "../state/selection.ts";
 import { useCamera } from "./camera.ts";
@@ -123,9 +123,8 @@ export function EdgeLayer({ visible }: { visible: Visible }): ReactNode {
   const selected = edges.find(({ key }) => key === selection.edge);
 
   function classOf(edge: SceneEdge): string {
-    const key = problems.size > 0 ? edgeKey(edge.edges[0]!) : "";
     const standing = edge === selected ? "selected" : isNear(edge) ? "near" : "";
-    return `edge ${edge.kind} ${standing} ${problems.has(key) ? "warned" : ""} ${markOfEdges(changes, edge.edges) ?? ""}`;
+    return `edge ${edge.kind} ${standing} ${isWarnedOf(problems, edge.edges) ? "warned" : ""} ${markOfEdges(changes, edge.edges) ?? ""}`;
   }
   return (
     <div className={`edge-layer ${legible ? "" : "far"}`}>

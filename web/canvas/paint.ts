@@ -1,11 +1,11 @@
-// Draws a scene on a bitmap, for the minimap and for more nodes than elements can bear.
+// Draws a scene on a bitmap, for the minimap and where elements would cost more than they show.
 
 import { routeSegments } from "../../core/layout/route.ts";
 import { type Box, GROUP_HEADER } from "../../core/layout/types.ts";
-import { addUnder } from "../../core/lists-by-key.ts";
+import { addUnder, groupBy } from "../../core/lists-by-key.ts";
 import { mostTelling } from "../../core/runs/states.ts";
 import { LARGE_LINE, NAME_SIZE } from "../../core/scene/card.ts";
-import type { Scene, SceneNode } from "../../core/scene/scene.ts";
+import type { Scene, SceneEdge, SceneNode } from "../../core/scene/scene.ts";
 import { type TaskInRun, unseenAmong } from "../state/run-overlay.ts";
 
 type Context = CanvasRenderingContext2D;
@@ -13,7 +13,7 @@ type Parts = Pick<Scene, "nodes" | "groups" | "edges">;
 
 /** Below these zooms, curves are drawn as lines, and titles not at all. */
 const CURVE_ZOOM = 0.06;
-const TITLE_ZOOM = 0.2;
+export const TITLE_ZOOM = 0.2;
 
 function colours(): (token: string) => string {
   const style = getComputedStyle(document.documentElement);
@@ -33,34 +33,47 @@ export function prepare(canvas: HTMLCanvasElement, region: Box, zoom: number): C
   return context;
 }
 
+/** The colour tokens of what stands out. */
+export interface LinkTints {
+  ofGroup(id: string): string | undefined;
+  ofEdge(edge: SceneEdge): string | undefined;
+}
+
+function traceRoute(context: Context, { route: { points } }: SceneEdge, scene: Scene, zoom: number): void {
+  context.moveTo(points[0]!, points[1]!);
+  if (zoom < CURVE_ZOOM) {
+    for (let at = 2; at < points.length; at += 2) context.lineTo(points[at]!, points[at + 1]!);
+    return;
+  }
+  for (const { kind, c0x, c0y, c1x, c1y, x1, y1 } of routeSegments(points, scene.direction)) {
+    if (kind === "line") context.lineTo(x1, y1);
+    else context.bezierCurveTo(c0x, c0y, c1x, c1y, x1, y1);
+  }
+}
+
 export function paintLinks(
   context: Context,
   { groups, edges, reads }: Parts & Pick<Scene, "reads">,
-  { direction }: Scene,
+  scene: Scene,
   zoom: number,
+  tints: LinkTints,
 ): void {
   const colour = colours();
-  context.strokeStyle = colour("border-strong");
-  for (const { box } of groups) context.strokeRect(box.x, box.y, box.width, box.height);
-  context.globalAlpha = Math.min(0.8, 0.25 + zoom * 3);
-  for (const kind of ["order", "branch", "data"]) {
-    context.strokeStyle = colour(`edge-${kind}`);
+  function strokeEdges(token: string, some: SceneEdge[]): void {
+    context.strokeStyle = colour(token);
     context.beginPath();
-    for (const edge of edges) {
-      if (edge.kind !== kind) continue;
-      const { points } = edge.route;
-      context.moveTo(points[0]!, points[1]!);
-      if (zoom < CURVE_ZOOM) {
-        for (let at = 2; at < points.length; at += 2) context.lineTo(points[at]!, points[at + 1]!);
-        continue;
-      }
-      for (const { kind, c0x, c0y, c1x, c1y, x1, y1 } of routeSegments(points, direction)) {
-        if (kind === "line") context.lineTo(x1, y1);
-        else context.bezierCurveTo(c0x, c0y, c1x, c1y, x1, y1);
-      }
-    }
+    for (const edge of some) traceRoute(context, edge, scene, zoom);
     context.stroke();
   }
+  for (const [token, some] of groupBy(groups, ({ id }) => tints.ofGroup(id) ?? "border-strong")) {
+    context.strokeStyle = colour(token);
+    for (const { box } of some) context.strokeRect(box.x, box.y, box.width, box.height);
+  }
+  const byTint = groupBy(edges, tints.ofEdge);
+  const byKind = groupBy(byTint.get(undefined) ?? [], ({ kind }) => kind);
+  context.globalAlpha = Math.min(0.8, 0.25 + zoom * 3);
+  for (const kind of ["order", "branch", "data"] as const)
+    strokeEdges(`edge-${kind}`, byKind.get(kind) ?? []);
   // Dots would cost a stroke for each, so here a read is only fainter.
   context.globalAlpha *= 0.35;
   context.strokeStyle = colour("edge-data");
@@ -71,6 +84,8 @@ export function paintLinks(
   }
   context.stroke();
   context.globalAlpha = 1;
+  context.lineWidth *= 2;
+  for (const [token, some] of byTint) if (token) strokeEdges(token, some);
 }
 
 export interface Tints {
@@ -79,7 +94,7 @@ export interface Tints {
   tokenOf?(node: SceneNode): string | undefined;
 }
 
-/** As on a drawn card whose work did not run. They are a few pixels apart at any zoom. */
+/** As on a drawn card that is opaque, or whose work did not run. They are a few pixels apart at any zoom. */
 function paintStripes(context: Context, nodes: SceneNode[], zoom: number, colour: string): void {
   const gap = Math.max(14, 4 / zoom);
   context.strokeStyle = colour;
@@ -120,7 +135,7 @@ export function paintNodes(
   }
   paintStripes(
     context,
-    run ? nodes.filter(({ tasks }) => unseenAmong(run, tasks)) : [],
+    nodes.filter(({ card, tasks }) => card.kind === "unseen" || unseenAmong(run, tasks)),
     zoom,
     colour(titled ? "border-strong" : "raised"),
   );

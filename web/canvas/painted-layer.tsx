@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { type Mark, markOfEdges } from "../../core/scene/marks.ts";
 import type { SceneNode } from "../../core/scene/scene.ts";
-import { useMarks } from "../state/marks.ts";
+import { isWarnedOf, useMarks } from "../state/marks.ts";
 import { useTheme } from "../state/preferences.ts";
 import { useRunOverlay } from "../state/run-overlay.ts";
 import { useSelection } from "../state/selection.ts";
@@ -9,6 +10,8 @@ import { paintLinks, paintNodes, prepare } from "./paint.ts";
 import type { Visible } from "./visible.ts";
 
 const MARK_TOKENS = { added: "good", removed: "error", changed: "warning" };
+
+const tokenOfMark = (mark: Mark | undefined): string | undefined => mark && MARK_TOKENS[mark];
 
 /** Two bitmaps that move with the viewport. A run repaints only the one with the nodes. */
 export function PaintedLayer({ visible }: { visible: Visible }): ReactNode {
@@ -19,20 +22,25 @@ export function PaintedLayer({ visible }: { visible: Visible }): ReactNode {
   const selected = useSelection((selection) => selection.nodes);
   const blocked = useDrag((drag) => drag.blocked);
   const changes = useMarks((marks) => marks.changes);
+  const problems = useMarks((marks) => marks.ofEdge);
   const { scene, region, zoom } = visible;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the colours are read from the theme's styles
   useLayoutEffect(
-    () => paintLinks(prepare(links.current!, region, zoom), visible, scene, zoom),
-    [visible, theme],
+    () =>
+      paintLinks(prepare(links.current!, region, zoom), visible, scene, zoom, {
+        ofGroup: (id) => tokenOfMark(changes.get(id)),
+        ofEdge: ({ edges }) =>
+          isWarnedOf(problems, edges) ? "warning" : tokenOfMark(markOfEdges(changes, edges)),
+      }),
+    [visible, theme, changes, problems],
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: as above
   useLayoutEffect(() => {
     const chosen = new Set(selected);
     const tokenOf = ({ card: { id } }: SceneNode): string | undefined => {
       if (blocked?.has(id)) return "border";
-      const change = changes.get(id);
-      return chosen.has(id) ? "accent" : change && MARK_TOKENS[change];
+      return chosen.has(id) ? "accent" : tokenOfMark(changes.get(id));
     };
     paintNodes(prepare(cards.current!, region, zoom), visible, zoom, { run, tokenOf });
   }, [visible, theme, run, selected, blocked, changes]);

@@ -7,13 +7,14 @@ import { useScene } from "../state/scene.ts";
 import { readOnly } from "../state/store.ts";
 import { sight, useCamera } from "./camera.ts";
 import { boxAround, contains, grown, overlaps } from "./geometry.ts";
+import { TITLE_ZOOM } from "./paint.ts";
 
 export interface Visible extends Pick<Scene, "nodes" | "groups" | "edges" | "reads"> {
   scene: Scene;
   /** What is in sight and a margin round it, at `zoom`. */
   region: Box;
   zoom: number;
-  /** Too much for elements: it is painted on one bitmap. */
+  /** Too much for elements, or too far away to be read: it is painted on bitmaps. */
   painted: boolean;
 }
 
@@ -42,18 +43,19 @@ function cull(scene: Scene): Visible {
     ? scene.edges
     : scene.edges.filter(({ route }) => overlaps(boxAround(route.points), region));
   const reads = whole ? scene.reads : scene.reads.filter(({ curve }) => overlaps(boxAround(curve), region));
-  const painted =
+  const isCrowded =
     nodes.length + groups.length > MOST_ELEMENTS.nodes || edges.length + reads.length > MOST_ELEMENTS.edges;
+  const painted = isCrowded || (zoom < TITLE_ZOOM && !isSmall(scene));
   return { scene, nodes, groups, edges, reads, region, zoom, painted };
 }
 
-/** `settled`: the camera has come to rest, so a stretched bitmap is worth painting again. */
+/** `settled`: the camera has come to rest, so the picture is worth drawing for its exact zoom. */
 export function updateVisible(settled = false): void {
   const { scene } = useScene.getState();
   const { visible } = store.getState();
   if (scene && visible?.scene === scene) {
     const stretch = Math.abs(Math.log(useCamera.getState().zoom / visible.zoom));
-    const allowed = settled && visible.painted ? 0 : Math.log(ZOOM_SLACK);
+    const allowed = settled ? 0 : Math.log(ZOOM_SLACK);
     const covered = contains(visible.region, sight()) || contains(visible.region, scene.layout.bounds);
     if (isSmall(scene) || (stretch <= allowed && covered)) return;
   }

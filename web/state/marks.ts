@@ -2,7 +2,7 @@
 
 import { createStore } from "zustand/vanilla";
 import { unsilenced } from "../../core/checks/report/silencing.ts";
-import { edgeKey } from "../../core/graph/graph.ts";
+import { type Edge, edgeKey } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
 import type { TaskTypes } from "../../core/types/edge-types.ts";
 import { readOnly } from "./store.ts";
@@ -56,6 +56,11 @@ function gatherProblems(): void {
     if (problem.edge) ofEdge.set(edgeKey({ ...problem.edge, kind: "data" }), problem);
   }
   store.setState({ problems, silenced: all.length - problems.length, ofTask, ofEdge });
+}
+
+/** Of one line, which may stand for several edges. */
+export function isWarnedOf(problems: Marks["ofEdge"], edges: Edge[]): boolean {
+  return problems.size > 0 && edges.some((edge) => problems.has(edgeKey(edge)));
 }
 
 function gatherTypes(): void {
