@@ -83,6 +83,23 @@ c.env = a.output`;
   expect(edges).toMatchObject([{ from: "a", to: "c" }]);
 });
 
+test("in both engines a file reads back the Variables that it sets, and no other file does", () => {
+  const body = `from airflow.models import Variable as Model
+from airflow.sdk import Variable
+names = [Variable.get("left", "none"), Model.setdefault("first", "one"), Model.setdefault("first", "other")]
+Variable.set("left", ["two"], serialize_json=True)
+Model.update("first", "three")
+Model.set("gone", "here")
+Variable.delete("gone")
+names += [*Variable.get("left", deserialize_json=True), Model.get("first"), Model.get("gone", "four")]
+BashOperator(task_id="_".join(names), bash_command="")`;
+  const folder = folderWith({ "a.py": dagFile(body), "b.py": dagFile(body).replace('"d"', '"e"') });
+  for (const engine of [[], ["--python", ""]]) {
+    const ids = run(folder, "graph", ".", ...engine).dags.map(({ tasks }) => tasks[0].id);
+    expect(ids).toEqual(Array(2).fill("none_one_one_two_three_four"));
+  }
+});
+
 test("each faulty file gets Airflow's own error on its line, and costs no other file", () => {
   vi.stubEnv("AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT", "3");
   const folder = folderWith({

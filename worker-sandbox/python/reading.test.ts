@@ -160,6 +160,17 @@ describe("bad input", () => {
     expect(await problemsOf(inDag('add("a")()'))).toEqual([]);
   });
 
+  test("a file reads back the Variables that it sets", async () => {
+    const code = `
+      from airflow.models import Variable as Model
+      add(Model.setdefault("a", "one") + Model.setdefault("a", "other"))()
+      Model.update("a", "two")
+      add(Variable.get("a"))()
+      Variable.delete("a")
+      add(Variable.get("a", "three"))()`;
+    expect((await dagOf(inDag(code))).tasks.map(({ id }) => id)).toEqual(["oneone", "two", "three"]);
+  });
+
   test("a missing package is a stand-in, and its operators are drawn", async () => {
     const code =
       'import pandas as pd\nfrom acme.ops import LoadOperator\nLoadOperator(task_id="l", rows=add("a")(), table="t")';

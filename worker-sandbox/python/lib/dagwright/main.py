@@ -48,7 +48,7 @@ def _begin(request: dict[str, Any]) -> Log:
     importer.import_paths = request["importPaths"]
     context.current = {}
     secrets.revealed.clear()
-    secrets.variables = request.get("variables", {})
+    secrets.variables = dict(request.get("variables", {}))
     StandIn.in_task = False
     process.restart(request["now"], request["seed"], request["env"])
     # A Dag is full of cycles, which would pile up faster than the collector comes by itself.

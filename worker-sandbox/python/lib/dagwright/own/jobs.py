@@ -8,9 +8,9 @@ from typing import IO, Any
 from dagwright.host.errors import fault_of
 from dagwright.host.record import records
 from dagwright.host.sites import sites
-from dagwright.own import host, mirror, real, shortcuts, watch
+from dagwright.own import database, host, mirror, real, shortcuts, watch
 from dagwright.own.chance import Chance
-from dagwright.own.loading import Refusal, create_tables, load, new_bag
+from dagwright.own.loading import Refusal, load, new_bag
 from dagwright.own.planning import plan
 from dagwright.own.rendering import render_runs
 from dagwright.own.template_faults import template_faults
@@ -30,7 +30,7 @@ def rehearse() -> None:
 
 
 def warm_up() -> None:
-    create_tables()
+    database.create()
     new_bag()
     # The first use of `@task` has Airflow look through all installed packages for providers.
     real.task(lambda: None)

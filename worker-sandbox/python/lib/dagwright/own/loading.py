@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from dagwright.host.importer import on_pythonpath, source_of
 from dagwright.host.sites import ROOT, given
-from dagwright.own import home, real
+from dagwright.own import database, home, real
 from dagwright.own.overlay import Overlay
 
 _GRACE_SECONDS = 2
@@ -89,15 +89,8 @@ def load(job: dict[str, Any], crash: IO[str]) -> Loaded:
     enter_project(location, job.get("importPaths", []))
     loaded, bag = Loaded(), new_bag()
     bag.import_errors = _ImportErrors(loaded)
-    found = bag.process_file(location, only_if_updated=False, safe_mode=False)
+    with database.shared_with_sdk():
+        found = bag.process_file(location, only_if_updated=False, safe_mode=False)
     # It lists a Dag twice that gains a task after its `with` block.
     loaded.dags = list({id(dag): dag for dag in found}.values())
     return loaded
-
-
-def create_tables() -> None:
-    """Top-level code may look for a Variable or a Connection in the database."""
-    engine = importlib.import_module("airflow.settings").engine
-    for name in ("Variable", "Connection"):
-        real.find(name, f"models.{name.lower()}").__table__.create(engine)
-    engine.dispose()

@@ -45,10 +45,12 @@ def _answer(job: Message) -> Message:
 
 def _work(channel: Channel) -> NoReturn:
     """The life of a job's process, which begins before its job is known."""
+    from dagwright.own import database
     from dagwright.own.jobs import rehearse
 
     try:
         os.setpgid(0, 0)
+        database.empty()
         # Nearly all that a Dag file makes is kept, so collecting is wasted.
         gc.set_threshold(100_000)
         known = set(sys.modules)

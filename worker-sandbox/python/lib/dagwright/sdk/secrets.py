@@ -15,7 +15,7 @@ from dagwright.sdk.exceptions import AirflowNotFoundException, AirflowRuntimeErr
 _NO_DEFAULT: Any = object()
 
 variables: dict[str, str] = {}
-"""Those that a file finds as it is parsed. A task asks its supervisor."""
+"""Those that a file finds or sets as it is parsed. A task asks its supervisor."""
 
 revealed: set[str] = set()
 """The passwords and secret Variables that this run has read, which Airflow masks in what it shows."""
@@ -58,10 +58,12 @@ class Variable:
     @classmethod
     def set(cls, key: str, value: Any, description: str | None = None, serialize_json: bool = False) -> None:
         text = json.dumps(value, indent=2) if serialize_json else str(value)
+        variables[key] = text
         comm.tell({"type": "PutVariable", "key": key, "value": text, "description": description})
 
     @classmethod
     def delete(cls, key: str) -> None:
+        variables.pop(key, None)
         comm.tell({"type": "DeleteVariable", "key": key})
 
 
@@ -77,6 +79,21 @@ class ModelVariable:
             return Variable.get(key, default_var, deserialize_json)
         except AirflowRuntimeError as error:
             raise KeyError(str(error)) from None
+
+    @staticmethod
+    def setdefault(
+        key: str, default: Any, description: str | None = None, deserialize_json: bool = False
+    ) -> Any:
+        if (found := Variable.get(key, None, deserialize_json)) is not None:
+            return found
+        if default is None:
+            raise ValueError(f"There is no Variable {key!r}, and None cannot be its default")
+        Variable.set(key, default, description, deserialize_json)
+        return default
+
+    @staticmethod
+    def update(key: str, value: Any, serialize_json: bool = False) -> None:
+        Variable.set(key, value, serialize_json=serialize_json)
 
 
 class Connection:
