@@ -158,3 +158,33 @@ ${more}`);
   await expect(ide.task("late")).toHaveClass(/added/);
   await expect(page.locator(".painted")).toHaveCount(0);
 });
+
+test("typing in a handler repaints nothing, though the project has a problem", async ({ ide, page }) => {
+  await ide.write(
+    dagFile(`
+dag.task("start", async () => "here")();
+dag.task("uncalled", async () => 1);
+for (let at = 0; at < 400; at++) dag.task("t" + at, async () => 1)();`),
+  );
+  await expect(ide.canvas).toHaveAttribute("data-nodes", "402");
+  await expect(page.getByRole("tab", { name: "Problems" })).toContainText("1");
+  await ide.editor.getByText("here").click();
+  await page.getByRole("button", { name: "Fit the graph" }).click();
+  await expect(page.locator(".painted")).toBeVisible();
+  await page.waitForTimeout(1_000);
+  const watched = await page.locator(".painted canvas").evaluateAll((canvases) => {
+    for (const canvas of canvases) {
+      const context = canvas.getContext("2d");
+      const reset = context.reset.bind(context);
+      canvas.dataset.paints = 0;
+      context.reset = () => reset(canvas.dataset.paints++);
+    }
+    return canvases.length;
+  });
+  expect(watched).toBe(2);
+
+  await page.locator(".editor").getByRole("textbox").focus();
+  await page.keyboard.type("and there", { delay: 100 });
+  await expect(ide.editor).toContainText("and there");
+  await expect(page.locator('.painted canvas[data-paints="0"]')).toHaveCount(2);
+});

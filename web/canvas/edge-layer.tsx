@@ -8,7 +8,7 @@ import { markOfEdges } from "../../core/scene/marks.ts";
 import { shorten } from "../../core/scene/names.ts";
 import { describeRead, readPath } from "../../core/scene/reads.ts";
 import type { SceneEdge } from "../../core/scene/scene.ts";
-import { isWarnedOf, useMarks } from "../state/marks.ts";
+import { isWarnedOf, useMarks, useWarnedEdges } from "../state/marks.ts";
 import { useRunOverlay } from "../state/run-overlay.ts";
 import { useSelection } from "../state/selection.ts";
 import { useCamera } from "./camera.ts";
@@ -109,7 +109,7 @@ function Grips({ edge, direction }: { edge: SceneEdge; direction: Direction }): 
 export function EdgeLayer({ visible }: { visible: Visible }): ReactNode {
   const { direction } = visible.scene;
   const selection = useSelection();
-  const problems = useMarks((marks) => marks.ofEdge);
+  const warned = useWarnedEdges();
   const changes = useMarks((marks) => marks.changes);
   const legible = useCamera(({ zoom }) => zoom >= 0.35);
   const running = useRunOverlay(({ tasks }) => tasks !== undefined);
@@ -124,7 +124,7 @@ export function EdgeLayer({ visible }: { visible: Visible }): ReactNode {
 
   function classOf(edge: SceneEdge): string {
     const standing = edge === selected ? "selected" : isNear(edge) ? "near" : "";
-    return `edge ${edge.kind} ${standing} ${isWarnedOf(problems, edge.edges) ? "warned" : ""} ${markOfEdges(changes, edge.edges) ?? ""}`;
+    return `edge ${edge.kind} ${standing} ${isWarnedOf(warned, edge.edges) ? "warned" : ""} ${markOfEdges(changes, edge.edges) ?? ""}`;
   }
   return (
     <div className={`edge-layer ${legible ? "" : "far"}`}>

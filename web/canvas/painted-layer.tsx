@@ -1,7 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { type Mark, markOfEdges } from "../../core/scene/marks.ts";
 import type { SceneNode } from "../../core/scene/scene.ts";
-import { isWarnedOf, useMarks } from "../state/marks.ts";
+import { isWarnedOf, useMarks, useWarnedEdges } from "../state/marks.ts";
 import { useTheme } from "../state/preferences.ts";
 import { useRunOverlay } from "../state/run-overlay.ts";
 import { useSelection } from "../state/selection.ts";
@@ -22,7 +22,7 @@ export function PaintedLayer({ visible }: { visible: Visible }): ReactNode {
   const selected = useSelection((selection) => selection.nodes);
   const blocked = useDrag((drag) => drag.blocked);
   const changes = useMarks((marks) => marks.changes);
-  const problems = useMarks((marks) => marks.ofEdge);
+  const warned = useWarnedEdges();
   const { scene, region, zoom } = visible;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the colours are read from the theme's styles
@@ -31,9 +31,9 @@ export function PaintedLayer({ visible }: { visible: Visible }): ReactNode {
       paintLinks(prepare(links.current!, region, zoom), visible, scene, zoom, {
         ofGroup: (id) => tokenOfMark(changes.get(id)),
         ofEdge: ({ edges }) =>
-          isWarnedOf(problems, edges) ? "warning" : tokenOfMark(markOfEdges(changes, edges)),
+          isWarnedOf(warned, edges) ? "warning" : tokenOfMark(markOfEdges(changes, edges)),
       }),
-    [visible, theme, changes, problems],
+    [visible, theme, changes, warned],
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: as above
   useLayoutEffect(() => {

@@ -1,14 +1,14 @@
 // What is said about the shown Dag besides its shape: problems, types, and changes against another version.
 
+import { useShallow } from "zustand/shallow";
 import { createStore } from "zustand/vanilla";
 import { unsilenced } from "../../core/checks/report/silencing.ts";
 import { type Edge, edgeKey } from "../../core/graph/graph.ts";
 import type { Problem } from "../../core/graph/problem.ts";
+import type { Mark } from "../../core/scene/marks.ts";
 import type { TaskTypes } from "../../core/types/edge-types.ts";
 import { readOnly } from "./store.ts";
 import { presentDag, useGraph, workspace } from "./workspace.ts";
-
-export type ChangeMark = "added" | "removed" | "changed";
 
 interface Marks {
   /** Of the whole project, worst first. */
@@ -21,7 +21,7 @@ interface Marks {
   ofEdge: Map<string, Problem>;
   types: Map<string, TaskTypes>;
   /** By task id or `edgeKey`, while two versions are compared. */
-  changes: ReadonlyMap<string, ChangeMark>;
+  changes: ReadonlyMap<string, Mark>;
 }
 
 const store = createStore<Marks>(() => ({
@@ -58,9 +58,14 @@ function gatherProblems(): void {
   store.setState({ problems, silenced: all.length - problems.length, ofTask, ofEdge });
 }
 
+/** The keys of `ofEdge`. That map is new at each evaluation, and this only when they change. */
+export function useWarnedEdges(): Set<string> {
+  return useMarks(useShallow(({ ofEdge }) => new Set(ofEdge.keys())));
+}
+
 /** Of one line, which may stand for several edges. */
-export function isWarnedOf(problems: Marks["ofEdge"], edges: Edge[]): boolean {
-  return problems.size > 0 && edges.some((edge) => problems.has(edgeKey(edge)));
+export function isWarnedOf(warned: Set<string>, edges: Edge[]): boolean {
+  return warned.size > 0 && edges.some((edge) => warned.has(edgeKey(edge)));
 }
 
 function gatherTypes(): void {
